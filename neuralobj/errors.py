@@ -1,0 +1,29 @@
+"""The errors for bad input, and the way they name a place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message gives the place and the cause."""
+
+
+class InputTypeError(InputError, TypeError):
+    """Input of the wrong kind altogether, such as text where a number belongs."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put a place, such as a file or a line, in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def shorten(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

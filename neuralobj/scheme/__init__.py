@@ -1,0 +1,1 @@
+"""Scheme's numbers, and its way of reading and printing data."""
