@@ -1,0 +1,1 @@
+"""The arithmetic, which is in kernel.py, and the ways of running it."""

@@ -1,0 +1,42 @@
+"""A progress line on standard error, shown only on a terminal and only for long work."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Advance = Callable[[float], None]
+
+PATIENCE = 1.0  # seconds before the line appears
+
+
+@contextmanager
+def progress(label: str, total: float) -> Iterator[Advance]:
+    """Gives a function to call, from any thread, with each amount of work done."""
+    stream, lock = sys.stderr, threading.Lock()
+    visible = stream is not None and stream.isatty()
+    start = time.monotonic()
+    due, done, line = start + PATIENCE, 0.0, ""
+    first: tuple[float, float] | None = None  # the pace counts from here, past any compiling
+
+    def advance(amount: float) -> None:
+        nonlocal due, done, line, first
+        with lock:
+            now, done = time.monotonic(), done + amount
+            first = first or (now, done)
+            if visible and now >= due and now - first[0] > 0.2 and first[1] < done < total:
+                left = round((total - done) * (now - first[0]) / (done - first[1]))
+                line = f"{label}: {done / total:.0%}, {left // 60}:{left % 60:02} left".ljust(
+                    len(line)
+                )
+                print("\r" + line, end="", file=stream, flush=True)
+                due = now + 0.2
+
+    try:
+        yield advance
+    finally:
+        with lock:
+            visible = False
+            if line:
+                print("\r" + " " * len(line) + "\r", end="", file=stream, flush=True)
