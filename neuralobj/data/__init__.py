@@ -1,0 +1,1 @@
+"""Data on its way in: checked once, and packed for the engines."""

@@ -1,0 +1,52 @@
+"""What one cell of a table says: a number however it is written, a word, or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"}
+MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
+
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?)(?P<before>[$€£¥]?) ?(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
+    r"(?P<exponent>e[-+]?\d+)? ?(?P<after>[%$€£¥]|[a-z°/]{1,6})?"
+)
+_STYLES = {
+    ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"),
+}
+_PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,2}|\.\d{4,20})?", re.ASCII)
+
+
+class Reading(NamedTuple):
+    """A number. 1,234 has a value for each decimal mark; 12,5 has one for the comma alone."""
+
+    values: dict[str, float]
+    unit: str
+
+
+def fold(cell: str) -> str:
+    """The cell without the differences of case, spacing and Unicode form that people make."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+
+
+def read_number(cell: str) -> Reading | None:
+    if _PLAIN.fullmatch(cell):  # most cells, and no different from what the rest would give
+        return Reading(dict.fromkeys("." if "." in cell else ".,", float(cell)), "")
+    found = _NUMBER.fullmatch(fold(cell).replace("\u2212", "-")) if len(cell) < 400 else None
+    if not found:
+        return None
+    digits, values = found["sign"] + found["digits"], {}
+    for mark, style in _STYLES.items():
+        if style.fullmatch(digits):
+            bare = re.sub(rf"[^-+\d{mark}]", "", digits).replace(mark, ".")
+            values[mark] = float(bare + (found["exponent"] or ""))
+    usable = values and all(map(math.isfinite, values.values()))
+    return Reading(values, found["before"] + (found["after"] or "")) if usable else None
+
+
+def decimal_marks(readings: Iterable[Reading | None]) -> set[str]:
+    """The decimal marks that some of these numbers cannot do without."""
+    return {next(iter(r.values)) for r in readings if r and len(r.values) == 1}

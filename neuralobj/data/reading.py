@@ -1,0 +1,163 @@
+"""read_data: decides what each column of a file is, and makes a Table of them."""
+
+import os
+import re
+from collections import Counter
+from numbers import Integral
+
+from neuralobj import limits
+from neuralobj.data.cells import MISSING, MISSING_NUMBER, Reading, decimal_marks, fold, read_number
+from neuralobj.data.grid import read_grid
+from neuralobj.data.table import Column, Table
+from neuralobj.errors import InputError, at, shorten
+from neuralobj.files import FilePath, read_text
+
+LISP_SUFFIXES = {".scm", ".ss", ".rkt", ".lisp", ".lsp", ".cl"}
+
+_LISP_START = re.compile(r"#\||#lang|'\s*\(|\(\s*(?:\(|#\(|def|set[qf]|$)", re.IGNORECASE)
+_ID_NAME = re.compile(r"(?i:^(?:|#|no\.?|nr\.?|row|index|unnamed.*)$|(?<![a-z])id\b)|[a-z]I[dD]$")
+
+
+def read_data(path: FilePath, *, target: str | int | None = None) -> Table:
+    """A table, or a Scheme or Lisp data file. `target` is a column's name, or its number from 1."""
+    with at(path):
+        text = read_text(path)
+        first = re.search(r"^[ \t]*([^;\s].*)", text, re.MULTILINE)
+        suffix = os.path.splitext(path)[1].lower()
+        if suffix not in LISP_SUFFIXES and not (first and _LISP_START.match(first[1])):
+            return parse_table(text, target)
+        if target is not None:
+            raise InputError("Scheme and Lisp data already say what the targets are; give none")
+        return Table.from_examples(text)
+
+
+def parse_table(text: str, target: str | int | None) -> Table:
+    header, rows, notes = read_grid(text, fold(str(target)))
+    lines, columns = [row.line for row in rows], list(zip(*(row.cells for row in rows)))
+    given = header or [""] * len(columns)
+    names = [name or f"column {n}" for n, name in enumerate(given, 1)]
+    goal = _find_target(target, names)
+    readings = [{cell: read_number(cell) for cell in set(cells)} for cells in columns]
+    marks = set().union(*(decimal_marks(column.values()) for column in readings))
+    inputs, targets, identifiers = [], [], []
+    for k, cells in enumerate(columns):
+        name = shorten(names[k])
+        place = f"column {k + 1}" + f" ({name})" * bool(given[k])
+        if k != goal and header and _ID_NAME.search(given[k]) and _mostly_distinct(cells):
+            identifiers.append(place)
+            continue
+        if _is_numeric(cells, readings[k]):
+            column = Column(names[k], _numbers(cells, readings[k], marks, lines, place))
+        else:
+            column = _categories(names[k], cells)
+        if k == goal:
+            targets.append(_checked_target(column, place))
+        elif all(value is None for value in column.values):
+            notes += [f"Left out {place}, which is empty."] * bool(given[k])
+        elif _names_rows(column) or (len(columns) > 2 and _counts_rows(column)):
+            identifiers.append(place)
+        else:
+            inputs.append(column)
+    notes += [f"Left out {place}, which only identifies rows." for place in identifiers]
+    if not inputs:
+        raise InputError(" ".join(["no column is left as an input.", *notes]))
+    return Table(inputs, targets, notes)
+
+
+def _find_target(target: object, names: list[str]) -> int:
+    wanted = fold(str(target))
+    named = [k for k, name in enumerate(names) if fold(name) == wanted]
+    numbered = [k for k in range(len(names)) if str(k + 1) == wanted]
+    matches = numbered if isinstance(target, Integral) else sorted({*named, *numbered})
+    if target is not None and len(matches) == 1:
+        return matches[0]
+    if target is None:
+        cause = "say which column is the target, by name or number"
+    else:
+        cause = f"{'more than one column is' if matches else 'there is no column'} {target!r}"
+    listed = ", ".join(
+        f"{n}" if name == f"column {n}" else f"{n} {shorten(name, 30)}"
+        for n, name in enumerate(names, 1)
+    )
+    raise InputError(f"{cause}; the columns are {shorten(listed, 2000)}")
+
+
+def _is_numeric(cells: tuple[str, ...], readings: dict[str, Reading | None]) -> bool:
+    """Whether the column is meant as numbers, so that any word in it is a slip."""
+    counts = Counter(cells)
+    counts = Counter(
+        {c: n for c, n in counts.items() if readings[c] or fold(c) not in MISSING_NUMBER}
+    )
+    units: Counter[str | None] = Counter()
+    for cell, count in counts.items():
+        units[reading.unit if (reading := readings[cell]) else None] += count
+    if units[None] * 2 >= counts.total():
+        return False
+    graded = len(counts) <= 10 and min(units.values()) > max(1, counts.total() / 20)
+    return len(units) == 1 or not graded  # 2, 3, 4, more and 1st, 2nd, 3rd are categories
+
+
+def _numbers(
+    cells: tuple[str, ...],
+    readings: dict[str, Reading | None],
+    table_marks: set[str],
+    lines: list[int],
+    place: str,
+) -> list[float | None]:
+    marks = decimal_marks(readings.values()) or table_marks
+    if len(marks) > 1:
+        votes = Counter(mark for cell in cells for mark in decimal_marks([readings[cell]]))
+        marks = {mark for mark, _ in votes.most_common(1)}
+    units = Counter(reading.unit for cell in cells if (reading := readings[cell]))
+    unit, mark = units.most_common(1)[0][0], "," if marks == {","} else "."
+    values: dict[str, float | None] = {}
+    for cell in dict.fromkeys(cells):
+        reading, cause = readings[cell], ""
+        if reading is None:
+            cause = (
+                "" if fold(cell) in MISSING_NUMBER else "is not a finite number, as the rest are"
+            )
+        elif reading.unit != unit:
+            cause = "has another unit than the rest of the column"
+        elif mark not in reading.values:
+            cause = f"does not have the decimal mark {mark!r}, as the rest do"
+        elif not marks and "," in cell:
+            cause = "may have a decimal comma or a thousands comma; write it without a comma"
+        if cause:
+            raise InputError(f"line {lines[cells.index(cell)]}, {place}: {shorten(cell)!r} {cause}")
+        values[cell] = reading.values[mark] if reading else None
+    return list(map(values.__getitem__, cells))
+
+
+def _categories(name: str, cells: tuple[str, ...]) -> Column:
+    """Each category goes by its commonest spelling."""
+    spellings: dict[str, str] = {}
+    labels = {
+        cell: None if fold(cell) in MISSING else spellings.setdefault(fold(cell), cell)
+        for cell, _ in Counter(cells).most_common()
+    }
+    in_order = tuple(spellings[key] for key in sorted(spellings))
+    return Column(name, list(map(labels.__getitem__, cells)), in_order)
+
+
+def _mostly_distinct(cells: tuple[str, ...]) -> bool:
+    return len(set(cells)) > max(2, len(cells) / 2)
+
+
+def _names_rows(column: Column) -> bool:
+    filled, distinct = len(column.values) - column.values.count(None), len(column.labels)
+    rare = distinct > max(10, filled / 2) or distinct == filled > 4
+    return rare or distinct > limits.CATEGORIES
+
+
+def _counts_rows(column: Column) -> bool:
+    count = len(column.values)
+    return count >= 10 and any(column.values == list(range(n, n + count)) for n in (0, 1))
+
+
+def _checked_target(column: Column, place: str) -> Column:
+    if all(value is None for value in column.values):
+        raise InputError(f"the target, {place}, is empty")
+    if _names_rows(column):
+        raise InputError(f"the target, {place}, has too many different words to be classes")
+    return column
