@@ -1,0 +1,48 @@
+"""Two classic AI-course neural networks, true to the last digit, and a checker for ports."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from neuralobj.errors import InputError
+from neuralobj.single_layer import create_neural_net
+from neuralobj.two_layer import create_two_layer_net
+
+if TYPE_CHECKING:
+    from neuralobj.data.datasets import dataset
+    from neuralobj.data.reading import read_data
+    from neuralobj.loading import load_net
+    from neuralobj.study.evaluation import evaluate
+    from neuralobj.transcript.checking import assert_matches, check
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "assert_matches",
+    "check",
+    "create_neural_net",
+    "create_two_layer_net",
+    "dataset",
+    "evaluate",
+    "load_net",
+    "read_data",
+]
+
+# Imported on first use, since start-up is most of the time that `neuralobj run` takes.
+_HOMES = {
+    "assert_matches": "transcript.checking",
+    "check": "transcript.checking",
+    "dataset": "data.datasets",
+    "evaluate": "study.evaluation",
+    "load_net": "loading",
+    "read_data": "data.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'neuralobj' has no attribute {name!r}")
+    return getattr(import_module(f"neuralobj.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})
