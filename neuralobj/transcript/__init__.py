@@ -1,0 +1,1 @@
+"""Sessions, their transcripts, and the checking of other programs' output against them."""

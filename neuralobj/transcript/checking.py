@@ -1,0 +1,180 @@
+"""Compares other programs' output with a session's transcript, and gives each a verdict."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from neuralobj.errors import InputTypeError, counted
+from neuralobj.files import FilePath
+from neuralobj.settings import amount
+from neuralobj.transcript import explaining
+from neuralobj.transcript.aligning import align
+from neuralobj.transcript.diagnosing import Diagnoser, Seen
+from neuralobj.transcript.explaining import Cause
+from neuralobj.transcript.mistakes import Port
+from neuralobj.transcript.precision import SINGLE_PRECISION, SLACK, agree, most_decimals, tolerances
+from neuralobj.transcript.reference import make_reference
+from neuralobj.transcript.scanning import Found, scan
+from neuralobj.transcript.session import Session, read_session
+
+FEWEST_DECIMALS = 5
+
+
+class Difference(NamedTuple):
+    what: str
+    expected: str
+    found: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """True if the output passes. str() gives the whole explanation."""
+
+    file: str
+    verdict: str  # identical, equivalent, inconclusive or different
+    reason: str
+    first_difference: Difference | None = None
+    causes: list[Cause] = field(default_factory=list)  # alternatives
+    notes: list[str] = field(default_factory=list)
+    strict: bool = False
+
+    def __bool__(self) -> bool:
+        return self.verdict == "identical" or (self.verdict == "equivalent" and not self.strict)
+
+    def __str__(self) -> str:
+        lines = [f"{self.file}: {self.verdict}", self.reason]
+        if self.first_difference:
+            what, expected, found, line = self.first_difference
+            lines += [f"The first is on line {line}: {what}."]
+            lines += [f"  expected {expected}", f"  found    {found}"]
+        for n, cause in enumerate(self.causes):
+            lines.append(f"{'Or' if n else 'Likely cause'} [{' + '.join(cause.ids)}]:")
+            lines += ["  " + part for part in re.split(r" (?=Fix: )", cause.explanation)]
+        return "\n  ".join(lines + self.notes)
+
+    __repr__ = __str__
+
+
+def check(
+    session: FilePath, output: str, *, tolerance: float | None = None, strict: bool = False
+) -> Result:
+    """Compare the text that a port printed with a session file's, or a built-in's, transcript."""
+    if not isinstance(output, str):
+        raise InputTypeError(f"output must be the printed text, not {type(output).__name__}")
+    return Checker(read_session(session), tolerance, strict).check(output, "output")
+
+
+def assert_matches(
+    session: FilePath, output: str, *, tolerance: float | None = None, strict: bool = False
+) -> None:
+    """As `check`, but raises AssertionError with the explanation unless the output passes."""
+    __tracebackhide__ = True  # pytest then points at the caller
+    result = check(session, output, tolerance=tolerance, strict=strict)
+    if not result:
+        raise AssertionError(str(result))
+
+
+class Checker:
+    """Checks any number of outputs against one session."""
+
+    def __init__(self, session: Session, tolerance: float | None, strict: bool) -> None:
+        self.tolerance = None if tolerance is None else amount("tolerance", tolerance)
+        self.strict = strict
+        self.reference = make_reference(session)
+        self.slots = [(b, n) for b in self.reference.blocks for n in range(len(b.values))]
+        self.values = [block.values[n] for block, n in self.slots]
+        self.diagnoser = Diagnoser(self.reference)
+
+    def check(self, text: str, file: str) -> Result:
+        return replace(self._judge(text), file=file, strict=self.strict)
+
+    def _judge(self, text: str) -> Result:
+        if text.split() == self.reference.text.split():
+            seen = Seen(self.values, [SLACK] * len(self.values), [])
+            notes = explaining.blind_spots(self.diagnoser, seen)
+            return Result("", "identical", "It has the same tokens as the reference.", notes=notes)
+        scanned = scan(text)
+        numbers, left_over = align(self.reference.blocks, scanned.numbers)
+        tight = tolerances(numbers, [block.kind for block, _ in self.slots])
+        loose = [max(tolerance, SINGLE_PRECISION) for tolerance in tight]
+        if self.tolerance is not None:
+            tight = loose = [self.tolerance] * len(numbers)
+        seen = Seen([number.value for number in numbers], tight, scanned.epochs)
+        misses, far_misses = self._misses(seen, tight), self._misses(seen, loose)
+
+        extra = [number for number in left_over if not (number.is_whole or number.in_remark)]
+        if len(numbers) < len(self.slots) or extra:
+            reason = self._wrong_length(text, numbers, extra, far_misses)
+            return Result("", "different", reason, self._difference(numbers, far_misses))
+        causes = self.diagnoser.causes(seen) if misses else []
+        if far_misses and not causes and loose != tight:  # a mistake in single precision
+            causes = self.diagnoser.causes(seen._replace(tolerances=loose))
+            misses = far_misses
+        if causes or far_misses:
+            return self._different(numbers, misses, causes)
+
+        decimals = most_decimals(numbers)
+        if decimals < FEWEST_DECIMALS and seen.values != self.values:
+            reason = (
+                f"The numbers agree, but {counted(decimals, 'decimal')} would hide most mistakes."
+                f" Print at least {FEWEST_DECIMALS}, and better all the digits."
+            )
+            return Result("", "inconclusive", reason)
+        ways = explaining.ways_of_differing(
+            self.reference, text, scanned, numbers, seen, bool(misses)
+        )
+        if self.tolerance is not None:
+            ways.append(f"a tolerance of {self.tolerance:g}")
+        notes = explaining.blind_spots(
+            self.diagnoser, seen._replace(tolerances=loose if misses else tight)
+        )
+        return Result(
+            "",
+            "equivalent",
+            f"The numbers agree, allowing for {explaining.listed(ways)}.",
+            notes=notes,
+        )
+
+    def _misses(self, seen: Seen, allowed: list[float]) -> list[int]:
+        agreeing = map(agree, seen.values, self.values, allowed)
+        return [place for place, agrees in enumerate(agreeing) if not agrees]
+
+    def _difference(self, numbers: list[Found], misses: list[int]) -> Difference | None:
+        if not misses:
+            return None
+        (block, n), number = self.slots[misses[0]], numbers[misses[0]]
+        return Difference(block.meaning(n), block.texts[n], number.text, number.line)
+
+    def _wrong_length(
+        self, text: str, numbers: list[Found], extra: list[Found], misses: list[int]
+    ) -> str:
+        expected = counted(len(self.slots), "number")
+        if not text.strip():
+            return "The output is empty."
+        if len(misses) == len(numbers):
+            count = len(numbers) + len(extra)
+            return f"It looks unrelated to this session: it has {count} results, and none agrees."
+        if extra:
+            goes_on = f"line {extra[0].line} goes on with {extra[0].text}"
+            return f"It has more than the session's {expected}: {goes_on}."
+        block, n = self.slots[len(numbers)]
+        if misses and misses[0] < len(numbers) - 1:
+            return (
+                f"It has only {len(numbers)} of the {expected}: it is cut off, or leaves some out."
+            )
+        return f"It is cut off after {len(numbers)} of the {expected}, before {block.meaning(n)}."
+
+    def _different(self, numbers: list[Found], misses: list[int], ports: list[Port]) -> Result:
+        difference = self._difference(numbers, misses)
+        verb = "differs" if len(misses) == 1 else "differ"
+        reason = f"{len(misses)} of the {counted(len(numbers), 'number')} {verb}."
+        last = self.reference.blocks[-1].texts[-1]
+        if misses == [len(numbers) - 1] and last.startswith(numbers[-1].text) and not ports:
+            reason += " The last is too short, as if the output were cut off."
+        elif not ports:
+            reason += " " + explaining.what_is_known(
+                self.diagnoser, [self.slots[n][0] for n in misses]
+            )
+        causes = [explaining.cause(port, self.diagnoser.settings) for port in ports]
+        return Result("", "different", reason, difference, causes)
