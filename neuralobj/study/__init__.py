@@ -1,0 +1,1 @@
+"""How well the two-layer net generalises: measuring it, improving it, and drawing it."""

@@ -1,0 +1,71 @@
+"""From whatever `evaluate` was given to a table that is ready to learn from."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from neuralobj.data.datasets import NAMES, builtin_table
+from neuralobj.data.reading import read_data
+from neuralobj.data.table import Column, Table
+from neuralobj.errors import InputError, counted
+
+TASKS = ("classes", "numbers")
+FEW = 10  # whole numbers, up to which a target is taken as classes
+LARGEST = 1e150  # so that squares stay finite
+
+
+def load(data: Any, target: str | int | None, task: str | None) -> Table:
+    """A table whose rows all have a target, which has labels if it is to be taken as classes."""
+    if task not in (None, *TASKS):
+        raise InputError(f"task must be {' or '.join(TASKS)}, not {task!r}")
+    table = _table(data, target)
+    known = [n for n, value in enumerate(table.targets[0].values) if value is not None]
+    if len(known) < len(table):
+        note = f"Left out {counted(len(table) - len(known), 'row')} without a target."
+        table = replace(table.select(known), notes=[*table.notes, note])
+    for column in table.inputs + table.targets:
+        if not column.labels and any(x and abs(x) > LARGEST for x in column.values):
+            raise InputError(f"{column.name} holds a number past the limit of {LARGEST}")
+    if all(len(set(column.values)) == 1 for column in table.targets):
+        raise InputError("the target is the same in every row, so there is nothing to learn")
+    return _with_task(table, task)
+
+
+def _table(data: Any, target: str | int | None) -> Table:
+    pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";") and ")" in data[-99:]
+    builtin = isinstance(data, str) and data in NAMES
+    is_file = isinstance(data, str | os.PathLike) and os.path.isfile(data)
+    if (is_file and (target is not None or not builtin)) or (
+        isinstance(data, str | os.PathLike) and not (builtin or pasted)
+    ):
+        if not os.path.exists(data):
+            raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")
+        return read_data(data, target=target)
+    table = builtin_table(data) if builtin else data
+    table = table if isinstance(table, Table) else Table.from_examples(table)
+    if target not in (None, table.targets[0].name):
+        raise InputError("these data already have their target; only a table file takes one")
+    return table
+
+
+def _with_task(table: Table, task: str | None) -> Table:
+    first = table.targets[0]
+    if task == "numbers":
+        if any(isinstance(label, str) for label in first.labels):
+            raise InputError(f"{first.name} holds words, so it cannot be taken as numbers")
+        return replace(table, targets=[replace(column, labels=()) for column in table.targets])
+    if first.labels:
+        return table
+    levels = {x for column in table.targets for x in column.values}
+    if len(table.targets) == 1:
+        whole = len(levels) <= min(FEW, len(table) / 2) and all(x == int(x) for x in levels)
+        if task or whole or len(levels) == 2:
+            return replace(table, targets=[first.as_categories()])
+        return table
+    rows, high = list(zip(*(column.values for column in table.targets))), max(levels)
+    if len(levels) == 2 and all(row.count(high) == 1 for row in rows):
+        places = Column("the high target", [row.index(high) + 1 for row in rows])
+        return replace(table, targets=[places.as_categories()])
+    if task:
+        raise InputError("several targets are classes only if exactly one is high in each row")
+    return table

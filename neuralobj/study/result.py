@@ -1,0 +1,110 @@
+"""What `evaluate` returns."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from neuralobj.data.table import Table
+from neuralobj.errors import counted, shorten
+from neuralobj.progress import progress
+from neuralobj.study import recipes
+from neuralobj.study.predictor import Predictor
+
+MOST_CLASSES_SHOWN = 30
+
+
+class Score(NamedTuple):
+    mean: float
+    sd: float  # over runs
+    low: float  # of a 95% interval
+    high: float
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    table: Table
+    recipe: recipes.Recipe
+    k: int
+    seed: int
+    score: Score  # accuracy from 0 to 1 for classes, and RMSE in the target's units for numbers
+    baseline: float  # the score of always giving the commonest class, or the mean
+    scores: list[float]  # of each run
+    confusion: Counter[tuple[Any, Any]]  # by (actual, predicted), over all runs
+    predictions: list[Any]  # for each row, from the first run's nets that did not train on it
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The classes, or none if the target was taken as numbers."""
+        return self.table.targets[0].labels
+
+    @property
+    def confusion_rows(self) -> list[list[int]]:
+        return [[self.confusion[actual, given] for given in self.labels] for actual in self.labels]
+
+    def predictor(self) -> Predictor:
+        """Train on all the rows, by the same recipe and seed."""
+        with progress("Training", 1) as advance:
+            sets = [(list(self.table), self.seed)]
+            (fitted,) = recipes.fit(self.recipe, sets, bool(self.labels), advance)
+        return Predictor(self.table.inputs, self.table.targets, fitted)
+
+    def plot(self) -> Any:
+        """A matplotlib figure of the runs' scores and of the answers."""
+        from neuralobj.study.plots import plot_evaluation  # which imports this file
+
+        return plot_evaluation(self)
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        table = self.table
+        confusion = {"labels": list(self.labels), "counts": self.confusion_rows}
+        return {
+            "task": "classes" if self.labels else "numbers",
+            "target": ", ".join(column.name for column in table.targets),
+            "inputs": [column.name for column in table.inputs],
+            "rows": len(table),
+            "notes": table.notes,
+            "recipe": "plain" if self.recipe.plain else "default",
+            "hidden": self.recipe.hidden,
+            "k": self.k,
+            "runs": len(self.scores),
+            "seed": self.seed,
+            "accuracy" if self.labels else "rmse": self.score._asdict(),
+            "baseline": self.baseline,
+            "scores": self.scores,
+            **({"confusion": confusion} if self.labels else {}),
+        }
+
+    def __repr__(self) -> str:
+        table, recipe = self.table, self.recipe
+        form = "{:.1%}" if self.labels else "{:.4g}"
+        mean, sd, low, high, baseline = map(form.format, (*self.score, self.baseline))
+        target = shorten(", ".join(column.name for column in table.targets))
+        reading = f"{len(self.labels)} classes" if self.labels else "numbers"
+        if not any(isinstance(label, str) for label in self.labels):
+            reading += f" (--task {'numbers' if self.labels else 'classes'} overrides this)"
+        method = (
+            "the assignment's" if recipe.plain else f"the mean of {recipe.nets} nets, stopped early"
+        )
+        spread = f"; sd over runs {sd}" if len(self.scores) > 1 else ""
+        measure, trivial = ("Accuracy", "commonest class") if self.labels else ("RMSE", "mean")
+        lines = [
+            f"Data      {counted(len(table), 'row')}, {counted(len(table.inputs), 'input')}",
+            *(f"          {note}" for note in table.notes),
+            f"Target    {target}, taken as {reading}",
+            f"Method    {method}; {counted(recipe.hidden, 'hidden unit')}",
+            f"Runs      {len(self.scores)} of {self.k} folds; seed {self.seed}",
+            f"{measure:10}{mean} (95% interval {low} to {high}{spread})",
+            f"Baseline  {baseline}, by always giving the {trivial}",
+        ]
+        if 0 < len(self.labels) <= MOST_CLASSES_SHOWN:
+            lines += ["", "Rows in an average run, by actual class (down) and prediction (across):"]
+            lines += self._confusion_lines()
+        return "\n".join(lines)
+
+    def _confusion_lines(self) -> list[str]:
+        names = [shorten(" ".join(str(label).split()), 20) for label in self.labels]
+        counts = [[f"{n / len(self.scores):.1f}" for n in row] for row in self.confusion_rows]
+        cells = [["", *names], *([name, *row] for name, row in zip(names, counts))]
+        widths = [max(map(len, column)) + 2 for column in zip(*cells)]
+        return ["".join(map(str.rjust, row, widths)) for row in cells]
