@@ -1,0 +1,41 @@
+import importlib.util
+import io
+import sys
+
+import pytest
+
+from neuralobj.cli import main
+
+
+@pytest.fixture(params=["python", "compiled"])
+def engine(request, monkeypatch):
+    """Runs a test once on each engine."""
+    if request.param == "compiled" and not importlib.util.find_spec("numba"):
+        pytest.skip("needs numba")
+    monkeypatch.setenv("NEURALOBJ_ENGINE", request.param)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command line, and gives its exit status, standard output and standard error."""
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file, and gives its path."""
+
+    def write(content, name="file.txt"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return write

@@ -1,0 +1,46 @@
+"""The package against Racket. NEURALOBJ_SESSIONS sets how many random sessions are played."""
+
+import math
+import os
+import random
+import shutil
+import struct
+from decimal import Decimal
+
+import pytest
+from oracle.random_sessions import racket, random_session
+from support import TRANSCRIPTS, assert_same_text, golden, transcript
+
+from neuralobj.scheme.printer import format_float
+
+pytestmark = pytest.mark.skipif(not shutil.which("racket"), reason="needs racket")
+
+
+@pytest.fixture(scope="module")
+def random_pairs():
+    sessions = list(map(random_session, range(int(os.environ.get("NEURALOBJ_SESSIONS", 300)))))
+    return list(zip(sessions, racket(sessions), strict=True))
+
+
+def test_random_sessions(random_pairs, engine):
+    for session, expected in random_pairs:
+        assert_same_text(f"{session}\n{transcript(session)}", f"{session}\n{expected}")
+
+
+def test_the_golden_transcripts_are_what_racket_prints():
+    paths = sorted(TRANSCRIPTS.glob("*.scm"))
+    assert racket([path.read_text() for path in paths]) == [golden(path.stem) for path in paths]
+
+
+def test_floats_print_as_in_racket():
+    rng = random.Random(1)
+    numbers = [x for (x,) in struct.iter_unpack("d", rng.randbytes(8000)) if math.isfinite(x)]
+    numbers += [
+        float(f"{rng.uniform(-10, 10):.{digits}f}e{exponent}")
+        for digits in range(17)
+        for exponent in range(-8, 24)
+    ]
+    # Exactly between two shortest forms, as 644032739753519.25 is, repr and Racket part ways.
+    numbers = [x for x in numbers if len(Decimal(x).as_tuple().digits) not in (17, 18)]
+    (expected,) = racket([f"(for-each displayln '({' '.join(map(repr, numbers))}))"])
+    assert list(map(format_float, numbers)) == expected.split()
