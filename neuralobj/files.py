@@ -29,7 +29,10 @@ def read_stream(stream: BinaryIO) -> str:
         raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes")
     text = raw.decode(json.detect_encoding(raw), "backslashreplace")
     if "\0" in text:
-        raise InputError("this is a binary file; save it as plain text")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"line {line} has a NUL byte, as a binary file does; save it as plain text"
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -64,13 +64,16 @@ def _separator(lines: list[str]) -> str:
     enough = {mark: max(shares.values()) if " " in mark else 0.6 for mark in SEPARATORS}
     fitting = [mark for mark in SEPARATORS if shares[mark] >= enough[mark]]
     best = fitting[0] if fitting else max(shares, key=shares.__getitem__)
-    cells = (cell for row in samples[best] for cell in row.cells if len(cell) < 400)
-    run_together = sum(bool(_RUN_TOGETHER.fullmatch(c)) and not read_number(c) for c in cells)
-    spaced = best in "\t," and run_together > len(samples[best]) / 2 and shares[" "] >= 0.6
+    if best == "," and shares[" "] >= shares[","]:  # the commas may all be inside numbers
+        spaced = all(read_number(c) for row in samples[" "] for c in row.cells if "," in c)
+    else:  # a tab may part only the last column from numbers that are lined up with spaces
+        cells = (cell for row in samples[best] for cell in row.cells if len(cell) < 400)
+        run_together = sum(bool(_RUN_TOGETHER.fullmatch(c)) and not read_number(c) for c in cells)
+        spaced = best == "\t" and run_together > len(samples[best]) / 2 and shares[" "] >= 0.6
     return " " if spaced else best
 
 
-def _header_rows(rows: list[Row], width: int) -> list[int]:
+def _header_rows(rows: list[Row], width: int, name: str) -> list[int]:
     """Which of the rows at the top hold names or units, and not data."""
     full = [n for n, row in enumerate(rows[:SAMPLE]) if len(row.cells) == width]
     columns = list(zip(*(map(fold, rows[n].cells) for n in full)))
@@ -80,7 +83,9 @@ def _header_rows(rows: list[Row], width: int) -> list[int]:
         later = [cell for cell in column[len(column) // 3 :] if cell not in MISSING_NUMBER]
         if sum(read_number(cell) is not None for cell in later) > len(later) / 2:
             numeric.append(k)
-    repeating = [k for k in range(width) if k not in numeric and len(counts[k]) <= len(full) / 2]
+    repeating = [
+        k for k in range(width) if k not in numeric and 2 * len(counts[k]) <= len(full) + 1
+    ]
 
     def is_names(cells: list[str]) -> bool:
         said = [cells[k] for k in numeric if cells[k] not in MISSING_NUMBER]
@@ -95,13 +100,18 @@ def _header_rows(rows: list[Row], width: int) -> list[int]:
     for n in full:
         cells = list(map(fold, rows[n].cells))
         numbered = n == 0 and width > 2 and cells[1:] in _countings(width - 1, cells[0])
-        if numbered or is_names(cells):
+        named = read_number(name) is None and any(
+            cell == name and counts[k][name] == 1 for k, cell in enumerate(cells)
+        )
+        if width > 2 and not any(cells[1:]):
+            continue  # a title padded with separators
+        if numbered or (name and named and not data_rows) or is_names(cells):
             found.append(n)
             if not numeric and all(cells):
                 break  # among words alone, a row of rare ones looks like another header
-        elif sum(map(bool, cells)) > min(2, width - 1):  # more than a title padded with separators
+        elif sum(map(bool, cells)) > min(2, width - 1):  # more than a padded "Exported,2024"
             data_rows += 1
-            if found or data_rows > (width == 2) * 3:  # "Exported,2024" fills two columns
+            if found or data_rows > (width == 2) * 3:  # which fills a table of two columns
                 break
     return found
 
@@ -126,7 +136,7 @@ def _ragged(row: Row, width: int, separator: str) -> InputError:
 def _top(rows: list[Row], lines: list[str], separator: str, name: str) -> tuple[Row | None, int]:
     """The header if there is one, and where the data starts."""
     width = _usual_width(rows[:SAMPLE])[0]
-    if found := _header_rows(rows, width):
+    if found := _header_rows(rows, width, name):
         # Of a header, its group names and its units: the one that names the target, or the fullest.
         def merit(n: int) -> tuple[bool, int]:
             names = set(map(fold, rows[n].cells)) - {""}
@@ -168,7 +178,8 @@ def read_grid(text: str, name: str = "") -> Grid:
         cells = row.cells
         while len(cells) > width and not cells[-1]:
             cells.pop()
-        if (header and cells == header.cells) or (cells[0][:1] == "#" and len(cells) != width):
+        is_comment = cells[0][:1] == "#" and len(cells) != width
+        if is_comment or (header and cells == header.cells) or MISSING_NUMBER.issuperset(cells):
             skipped.append(row)
         elif len(cells) != width:
             raise _ragged(row, width, separator)

@@ -32,7 +32,7 @@ def read_data(path: FilePath, *, target: str | int | None = None) -> Table:
 
 
 def parse_table(text: str, target: str | int | None) -> Table:
-    header, rows, notes = read_grid(text, fold(str(target)))
+    header, rows, notes = read_grid(text, fold(target) if isinstance(target, str) else "")
     lines, columns = [row.line for row in rows], list(zip(*(row.cells for row in rows)))
     given = header or [""] * len(columns)
     names = [name or f"column {n}" for n, name in enumerate(given, 1)]
@@ -54,6 +54,8 @@ def parse_table(text: str, target: str | int | None) -> Table:
             targets.append(_checked_target(column, place))
         elif all(value is None for value in column.values):
             notes += [f"Left out {place}, which is empty."] * bool(given[k])
+        elif column.labels and len(set(column.values)) == 1:
+            notes.append(f"Left out {place}, which has the same word in every row.")
         elif _names_rows(column) or (len(columns) > 2 and _counts_rows(column)):
             identifiers.append(place)
         else:
@@ -115,14 +117,18 @@ def _numbers(
         reading, cause = readings[cell], ""
         if reading is None:
             cause = (
-                "" if fold(cell) in MISSING_NUMBER else "is not a finite number, as the rest are"
+                ""
+                if fold(cell) in MISSING_NUMBER
+                else "is not a finite number, though the rest are"
             )
         elif reading.unit != unit:
             cause = "has another unit than the rest of the column"
         elif mark not in reading.values:
             cause = f"does not have the decimal mark {mark!r}, as the rest do"
-        elif not marks and "," in cell:
-            cause = "may have a decimal comma or a thousands comma; write it without a comma"
+        elif not marks and ("," in cell or (table_marks and len(set(reading.values.values())) > 1)):
+            cause = (
+                "could have a decimal mark or a thousands mark; write it with a decimal point only"
+            )
         if cause:
             raise InputError(f"line {lines[cells.index(cell)]}, {place}: {shorten(cell)!r} {cause}")
         values[cell] = reading.values[mark] if reading else None
@@ -133,7 +139,7 @@ def _categories(name: str, cells: tuple[str, ...]) -> Column:
     """Each category goes by its commonest spelling."""
     spellings: dict[str, str] = {}
     labels = {
-        cell: None if fold(cell) in MISSING else spellings.setdefault(fold(cell), cell)
+        cell: None if fold(cell) in MISSING else spellings.setdefault(fold(cell).rstrip("."), cell)
         for cell, _ in Counter(cells).most_common()
     }
     in_order = tuple(spellings[key] for key in sorted(spellings))

@@ -106,3 +106,33 @@ def jax_scan(examples, hidden, epochs, rate, bounds, nets=None):
     start = tuple(jnp.array(random.uniform(-bounds, bounds, batch + shape)) for shape in shapes)
     compiled = jax.jit(jax.vmap(train) if nets else train)
     return lambda: jax.block_until_ready(compiled(start))
+
+
+def sklearn_score(table, runs):
+    """The default MLP's mean accuracy or RMSE, with inputs and a numeric target standardised."""
+    import numpy as np
+    from sklearn.compose import TransformedTargetRegressor
+    from sklearn.impute import SimpleImputer
+    from sklearn.model_selection import cross_val_predict
+    from sklearn.neural_network import MLPClassifier, MLPRegressor
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    x, y = np.array([inputs for inputs, _ in table], float), np.array(table.targets[0].values)
+    classes, scores = table.targets[0].labels, []
+    for seed, folds in enumerate(runs):
+        numbers = TransformedTargetRegressor(
+            MLPRegressor(random_state=seed), transformer=StandardScaler()
+        )
+        model = make_pipeline(
+            SimpleImputer(),
+            StandardScaler(),
+            MLPClassifier(random_state=seed) if classes else numbers,
+        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            found = cross_val_predict(
+                model, x, y, cv=[tuple(map(np.array, fold)) for fold in folds]
+            )
+        scores.append(np.mean(found == y) if classes else np.sqrt(np.mean((found - y) ** 2)))
+    return np.mean(scores)

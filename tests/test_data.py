@@ -1,0 +1,168 @@
+import re
+
+import pytest
+from support import OR, ROOT, XOR
+
+from neuralobj import InputError, dataset, read_data
+
+FILES = ROOT / "neuralobj" / "data" / "files"
+
+CLEAN = """size,colour,weight,kind
+1.5,red,10,apple
+2.25,green,1200,pear
+3,red,?,apple
+4.5,blue,40,pear
+5.5,green,50,apple
+6.5,red,60,pear
+"""
+RED, GREEN, BLUE = (0.1, 0.1, 0.9), (0.1, 0.9, 0.1), (0.9, 0.1, 0.1)
+EXAMPLES = [
+    ((1.5, *RED, 10), (0.1,)),
+    ((2.25, *GREEN, 1200), (0.9,)),
+    ((3, *RED, None), (0.1,)),
+    ((4.5, *BLUE, 40), (0.9,)),
+    ((5.5, *GREEN, 50), (0.1,)),
+    ((6.5, *RED, 60), (0.9,)),
+]
+BODY = CLEAN.partition("\n")[2]
+
+
+def with_first_column(names):
+    return "".join(f"{name},{line}\n" for name, line in zip(names, CLEAN.splitlines()))
+
+
+FORMS = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "quoted decimal commas": re.sub(r"(\d)\.(\d+)", r'"\1,\2"', CLEAN),
+    "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
+    "thousands": CLEAN.replace("1200", '"1,200"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "lined up": "\n".join("".join(map("{:>9}".format, x.split(","))) for x in CLEAN.split()),
+    "lined up, spaces in names": CLEAN.replace(",", "   ").replace("size", "size in cm"),
+    "lined up, spaces in cells": CLEAN.replace(",", "   ").replace("red", "ripe red"),
+    "markdown": re.sub("(?m)^(.+)$", r"|\1|", CLEAN.replace("\n", "\n---,---\n", 1)).replace(
+        ",", "|"
+    ),
+    "Excel's BOM and sep line": "\ufeffsep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
+    "title": "Fruit, by size\n\n" + CLEAN,
+    "padded title": "Fruit,,,\nExported,2026,,\n,,,\n" + CLEAN,
+    "units": CLEAN.replace("\n", "\ncm,,g,\n", 1),
+    "dashes for units": CLEAN.replace("\n", "\n-,-,-,-\n", 1),
+    "a remark in every row": with_first_column(["remark", *["checked"] * 6]),
+    "a full stop": CLEAN.replace("10,apple", "10,apple."),
+    "group names": "Measured,Measured,Measured,Label\n" + CLEAN,
+    "empty rows and comments": CLEAN.replace("\n3,", "\n\n ,,,\n# checked\n3,"),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "letter case": CLEAN.replace("kind", " KIND ").replace("3,red", "3, RED "),
+    "NA": CLEAN.replace("?", "NA"),
+    "empty cell": CLEAN.replace("?", ""),
+    "currency": re.sub(r",(\d+),", r",$\1,", CLEAN),
+    "total row": CLEAN + "Total,,1360,\n",
+    "header twice": CLEAN.replace("\n4.5", "\nsize,colour,weight,kind\n4.5"),
+    "names": with_first_column(["name", *"abcdef"]),
+    "ids": with_first_column(["fruit_id", 17, 3, 99, 4, 8, 12]),
+    "pandas index": with_first_column(["", *range(6)]),
+    "R row names": with_first_column(["", *range(1, 7)])[1:].replace(",", " "),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_as_people_have_it(write, form):
+    table = read_data(write(FORMS[form]), target="kind")
+    assert list(table) == EXAMPLES
+    assert table.targets[0].labels == ("apple", "pear")
+
+
+def test_headers_and_their_absence(write):
+    assert list(read_data(write(BODY), target=4)) == EXAMPLES
+    assert list(read_data(write("A title\n" + BODY), target="4")) == EXAMPLES
+    assert list(read_data(write("A title,,,\n" + BODY), target=4)) == EXAMPLES
+    assert list(read_data(write("0,1,2,3\n" + BODY), target=4)) == EXAMPLES
+    words = "y,n,yes\nn,n,no\ny,y,yes\nn,y,no\n"
+    assert (
+        len(read_data(write(words), target=3))
+        == len(read_data(write("a,b,c\n" + words), target=3))
+        == 4
+    )
+
+
+def test_what_is_left_out_is_said(write):
+    assert read_data(write("Fruit\n" + FORMS["names"]), target="kind").notes == [
+        "Skipped 1 line of titles or notes: 1.",
+        "Left out column 1 (name), which only identifies rows.",
+    ]
+
+
+def test_numbers_with_a_regular_word_are_categories(write):
+    table = read_data(write("doors,y\n" + "2,1\n3,2\n4,3\n5more,4\n" * 5), target="y")
+    assert table.inputs[0].labels == ("2", "3", "4", "5more")
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "message"),
+    [
+        (CLEAN, None, "say which column.*1 size, 2 colour, 3 weight, 4 kind"),
+        (CLEAN, "sort", "no column 'sort'.*1 size"),
+        (CLEAN, 0, "no column 0"),
+        (CLEAN.replace("size", "kind"), "kind", "more than one column"),
+        (CLEAN.replace("40", "4O"), 4, r"line 5, column 3 \(weight\): '4O'"),
+        (CLEAN.replace("40", "inf"), 4, "line 5, column 3"),
+        (CLEAN.replace("40", "1e999999999"), 4, "line 5, column 3"),
+        (CLEAN.replace("blue,", ""), 4, "line 5: has 3 columns where most lines have 4"),
+        (CLEAN.replace("4.5", '"4,5"'), 4, "line 5, column 1.*decimal mark"),
+        (CLEAN.replace("4.5", "4,5"), 4, "line 5: .*decimal commas"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n2,5,1,5\n", 2, "line 1: .*decimal commas"),
+        ("a;b\n1,500;1\n2,250;2\n", 2, "line 2, column 1.*decimal mark or a thousands mark"),
+        ("a;b;c\n1,5;2.5;1.065\n2,5;3.5;735\n", 1, "line 2, column 3.*thousands mark"),
+        ("1\n2\n", 1, "only one column"),
+        ("name,y\n" + "".join(f"{x},1\n" for x in "abcdef"), "y", "no column is left"),
+        ("'(((1 2) (1)) ((1) (1)))", None, "example 2: has 1 input"),
+    ],
+)
+def test_errors_name_the_place(write, text, target, message):
+    with pytest.raises(InputError, match=rf"file\.txt: .*{message}"):
+        read_data(write(text), target=target)
+
+
+def test_lisp_and_scheme_files(write):
+    lisp = ";; XOR\n(defparameter *xor*\n'(((0.1 0.1) (0.1)) ((0.9 0.1) (0.9))))"
+    assert list(read_data(write(lisp))) == XOR[:2]
+    assert list(read_data(FILES / "example-1.scm")) == OR
+
+
+def test_the_published_files_read_as_they_are():
+    mpg = read_data(FILES / "auto-mpg.data", target=1)
+    assert (len(mpg), mpg[32]) == (398, ((4, 98, None, 2046, 19, 71, 1), (25,)))
+    assert mpg.notes == ["Left out column 9, which only identifies rows."]
+    assert len(read_data(FILES / "house-votes-84.data", target=1)) == 435
+    assert read_data(FILES / "wine.data", target=1)[177][1] == (3,)
+
+
+def test_small_data_sets():
+    assert repr(dataset("example-1")) == repr(OR)
+    assert dataset("example-2")[2] == ((0, 0, 1, 0), (1, 0))
+    assert dataset("xor") == XOR
+    assert [c for _, (c,) in dataset("nand")] == [0.9, 0.9, 0.9, 0.1]
+    with pytest.raises(InputError, match="voting, mpg, wine"):
+        dataset("iris")
+
+
+def test_voting_is_encoded_as_the_assignment_says():
+    code = {"y": 0.9, "n": 0.1, "?": 0.5, "democrat": 0.9, "republican": 0.1}
+    lines = (FILES / "house-votes-84.data").read_text().split()
+    rows = [tuple(map(code.get, line.split(","))) for line in lines]
+    assert dataset("voting") == [(row[1:], row[:1]) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "start", "target"),
+    [("mpg", 392, (8, 307, 130), (18,)), ("wine", 178, (14.23, 1.71, 2.43), (0.9, 0.1, 0.1))],
+)
+def test_mpg_and_wine_come_scaled_and_mixed(name, rows, start, target):
+    original, mixed = dataset(name, original=True), dataset(name)
+    assert len(original) == len(set(mixed)) == rows
+    assert (original[0][0][:3], original[0][1]) == (start, target)
+    for column in zip(*(x + c for x, c in mixed[: rows // 2])):
+        assert 0.1 <= min(column) < 0.3 < 0.6 < max(column) <= 0.9
