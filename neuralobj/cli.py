@@ -1,10 +1,11 @@
 """The command line. Each command imports what it needs, so that `run` starts quickly."""
 
-import argparse
 import io
 import os
 import sys
 import warnings
+from types import SimpleNamespace
+from typing import Any
 
 from neuralobj import __version__
 from neuralobj.errors import InputError, at
@@ -16,12 +17,12 @@ SUCCESS, FAILURE, BAD_INPUT = 0, 1, 2
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports these signals
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: Any) -> int:
     steps = list(play(read_session(options.session)))
     return SUCCESS if all(step.message in MESSAGES for step in steps) else FAILURE
 
 
-def check(options: argparse.Namespace) -> int:
+def check(options: Any) -> int:
     from neuralobj.progress import progress
     from neuralobj.transcript.checking import Checker, Result
     from neuralobj.transcript.reports import FORMATS
@@ -45,7 +46,7 @@ def check(options: argparse.Namespace) -> int:
     return BAD_INPUT if complaints else SUCCESS if all(results) else FAILURE
 
 
-def evaluate(options: argparse.Namespace) -> int:
+def evaluate(options: Any) -> int:
     import json
 
     from neuralobj.study import evaluation, plots
@@ -60,7 +61,11 @@ def evaluate(options: argparse.Namespace) -> int:
     return SUCCESS
 
 
-def _parser() -> argparse.ArgumentParser:
+def _options(arguments: list[str]) -> Any:
+    if len(arguments) == 2 and arguments[0] == "run" and not arguments[1].startswith("-"):
+        return SimpleNamespace(command=run, session=arguments[1])  # argparse would add a fifth
+    import argparse
+
     parser = argparse.ArgumentParser(
         prog="neuralobj", description="Two classic neural networks, true to the last digit."
     )
@@ -96,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--plain", action="store_true", help="use the assignment's algorithm and settings")
     add("--plot", metavar="FILE", help="draw the result to a .png, .svg or .pdf file")
     add("--format", choices=["text", "json"], default="text")
-    return parser
+    return parser.parse_args(arguments)
 
 
 def _describe(error: Exception) -> str:
@@ -116,7 +121,7 @@ def main(arguments: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _complain(f"warning: {message}")
             try:
-                options = _parser().parse_args(arguments)
+                options = _options(sys.argv[1:] if arguments is None else arguments)
                 return int(options.command(options))
             finally:
                 sys.stdout.flush()

@@ -1,12 +1,14 @@
-"""The closure that both factories return, and the messages that it answers."""
+"""The closure that both factories return, and the messages that it answers.
+
+What only one message needs is imported there, which keeps start-up short.
+"""
 
 import sys
 from collections.abc import Callable
 from typing import Any
 
-from neuralobj import saving, tracing
 from neuralobj.data.examples import one_or_many, parsed, read_vectors
-from neuralobj.engine.exact import average_error
+from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.progress import progress
 from neuralobj.scheme.printer import format_number, format_vector
 from neuralobj.state import Model, Net, State, Training
@@ -62,7 +64,7 @@ def create_object(model: Model, state: State) -> Net:
     def predict(data: Any) -> list[float] | list[list[float]]:
         rows, single = one_or_many(data)
         inputs = read_vectors(rows, model.settings["n_in"], "vector", "input", model.bias)
-        outputs = [list(map(float, o)) for o in model.outputs(state.layers, inputs)]
+        outputs = as_floats(model.outputs(state.layers, inputs))
         return outputs[0] if single else outputs
 
     def error(data: Any) -> float:
@@ -78,14 +80,18 @@ def create_object(model: Model, state: State) -> Net:
         state, latest = state._replace(layers=model.read_weights(parsed(data))), None
 
     def trace(data: Any) -> None:
+        from neuralobj import tracing
+
         for line in tracing.lines(model.lesson(state, model.read(data))):
             print(line)
 
     def save(path: Any) -> None:
+        from neuralobj import saving
+
         saving.save(path, model, state)
 
     def plot(data: Any) -> Any:
-        from neuralobj.study.plots import plot_net  # here, as only this message needs matplotlib
+        from neuralobj.study.plots import plot_net
 
         return plot_net(model, state, latest, model.read(data))
 
@@ -122,7 +128,7 @@ def create_object(model: Model, state: State) -> Net:
 
 
 def _bad_operation(message: object) -> Any:
-    from difflib import get_close_matches  # here, to keep start-up short
+    from difflib import get_close_matches
 
     print(f"\nERROR: Bad operation on object: {message}")
     nearest = get_close_matches(str(message).lower()[:50], MESSAGES, n=1)

@@ -14,7 +14,8 @@ from neuralobj.study.evaluation import Fold, fold_rows
 from neuralobj.study.interval import half_width, t_quantile
 
 FRUIT = "name,weight,colour,kind\n" + "".join(
-    f"f{n},{'?' if n == 3 else 100 + n + 200 * (n > 9)},{'rgb'[n % 3]},{'$melon^$' if n > 9 else 'apple'}\n"
+    f"f{n},{'?' if n == 3 else 100 + n + 200 * (n > 9)},{'rgb'[n % 3]},"
+    + ("$melon^$\n" if n > 9 else "apple\n")
     for n in range(20)
 )
 LINE = [(x, 1000 + 50 * x) for x in range(-12, 12)]

@@ -23,7 +23,7 @@ _TOO_LONG = 10**limits.DIGITS
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, Real | Decimal)
+    return type(value) not in _LISTS and isinstance(value, (Real, Decimal))
 
 
 def unwrap(value: Any) -> Any:
@@ -34,6 +34,8 @@ def unwrap(value: Any) -> Any:
 
 def as_list(value: Any, what: str) -> list[Any]:
     """Anything that has items in an order."""
+    if type(value) in _LISTS:
+        return list(value)
     value = unwrap(value)
     if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
         raise InputTypeError(f"expected {what}, not {reprlib.repr(value)}")
@@ -86,9 +88,9 @@ def _ordinary(rows: Sequence[Any], width: int | None, prefix: Sequence[float]) -
         return None
     try:
         vectors = Vectors(rows, width or len(rows[0]), prefix)
+        return vectors if math.isfinite(sum(map(sum, rows))) else None
     except (struct.error, OverflowError):
         return None
-    return vectors if math.isfinite(sum(vectors.doubles)) else None
 
 
 def read_vectors(

@@ -12,7 +12,7 @@ from neuralobj.engine.kernel import Matrix
 from neuralobj.engine.threads import in_thread
 from neuralobj.errors import InputError
 
-Task = Literal["outputs", "one layer", "two layers", "lanes"]  # each is compiled separately
+Task = Literal["outputs", "one layer", "two layers", "4 lanes", "8 lanes"]  # compiled separately
 
 WORTH_LOADING = 0.5  # seconds of plain Python: about what numba takes to load
 WORTH_CALLING = 50e-6  # less than this is over before the numbers could be packed
@@ -21,7 +21,6 @@ _asked: dict[Task, float] = defaultdict(float)  # so that many small jobs count 
 
 
 class Engine(Protocol):
-    LANES: int
     SPEED: int
 
     def train(self, jobs: Sequence[Job], epochs: int) -> list[Job]: ...
@@ -67,7 +66,7 @@ def _compiled(task: Task) -> Engine | None:
         if task == "outputs":
             compiled.outputs(job.layers, one, [0])
         else:
-            compiled.train([job] * (2 if task == "lanes" else 1), 1)
+            compiled.train([job] * {"4 lanes": 4, "8 lanes": 8}.get(task, 1), 1)
         return compiled
 
     return in_thread(load)

@@ -6,7 +6,9 @@ leaves the rest to the engines.
 """
 
 import math
+import operator
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import chain
 from typing import Any
 
@@ -37,8 +39,9 @@ def _all_small(numbers: Iterable[Any]) -> bool:
 
 def outputs(w: Matrix, inputs: Vectors) -> Matrix:
     """sigmoid[w . i] for each input vector, with an Exact where Scheme has one."""
-    exact = _exact_weights(w)
-    found = running.outputs([_floats(w) if exact else w], inputs)
+    floats = as_floats(w)
+    exact = [] if floats is w else _exact_weights(w)
+    found = running.outputs([floats], inputs)
     # Floats go wrong where they round an exact sum, where the sum is an exact 0 (they say 0.5),
     # and where an exact 0 meets an infinity (they say NaN).
     doubtful: Iterable[int] = ()
@@ -52,14 +55,15 @@ def outputs(w: Matrix, inputs: Vectors) -> Matrix:
     return found
 
 
+def as_floats(found: Matrix) -> Matrix:
+    """The matrix itself, unless it has exact numbers."""
+    return found if set(map(type, chain.from_iterable(found))) == {float} else _floats(found)
+
+
 def average_error(found: Matrix, targets: Vectors) -> Any:
     """The sum of squares, averaged over the examples. It is exact if every term is."""
-    total: Any = lift(0)
-    for o, c, given in zip(found, targets.floats, targets.given):
-        if type(total) is not float or set(map(type, o)) != {float}:
-            c = list(map(lift, given))
-        total = total + kernel.squared_error(c, o)
-    return total / len(found)
+    wanted = targets.floats if as_floats(found) is found else lifted(targets.given)
+    return reduce(operator.add, map(kernel.squared_error, wanted, found)) / len(found)
 
 
 def train(job: Job, epochs: int) -> Iterator[tuple[int, Job]]:

@@ -7,7 +7,6 @@ from neuralobj.engine import kernel
 from neuralobj.engine.job import Job, Vectors
 from neuralobj.engine.kernel import Matrix
 
-LANES = 1  # nets that train at once
 SPEED = 1  # roughly, against this engine
 
 

@@ -1,45 +1,55 @@
 """Runs the kernel on floats in short stretches, for the sake of progress, Ctrl-C and threads."""
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
-from neuralobj.engine import kernel
+from neuralobj.engine import kernel, threads
 from neuralobj.engine.choice import Engine, Task, choose, seconds_an_update
 from neuralobj.engine.job import Examples, Job, Vectors, split
 from neuralobj.engine.kernel import Matrix
-from neuralobj.engine.threads import in_thread, map_in_threads, stop_if_asked
 from neuralobj.progress import Advance
 
-STRETCH = 0.1  # seconds
-FEWEST_IN_LANES = 5  # fewer nets train faster one after another
+STRETCH = 0.25  # seconds
 MOST_WEIGHTS_IN_LANES = 6000  # beyond this, a full set of lanes no longer fits the cache
 
 
-def seconds_an_epoch(jobs: Sequence[Job]) -> float:
+def _seconds_an_epoch(jobs: Sequence[Job]) -> float:
     """Roughly, in plain Python."""
     return seconds_an_update(jobs[0].layers) * sum(len(job.rows) for job in jobs)
 
 
-def _task(jobs: Sequence[Job]) -> Task:
-    weights = sum(len(w) * len(w[0]) for w in jobs[0].layers)
-    if len(jobs) >= FEWEST_IN_LANES and weights <= MOST_WEIGHTS_IN_LANES:
-        return "lanes"
-    return "one layer" if len(jobs[0].layers) == 1 else "two layers"
+def _groups(jobs: Sequence[Job]) -> list[list[int]]:
+    """Which nets train together, the largest groups first, so as to keep every core busy."""
+    if len(jobs) < 3 or sum(len(w) * len(w[0]) for w in jobs[0].layers) > MOST_WEIGHTS_IN_LANES:
+        return [[n] for n in range(len(jobs))]
+    groups = []
+    for share in split(len(jobs), threads.cores()):
+        left = list(share)
+        while left:  # 8 lanes cost about what 5 lone nets do, and 4 lanes what 2.5 do
+            size = 8 if len(left) > 5 else 4 if len(left) > 2 else 1
+            groups.append(left[:size])
+            del left[:size]
+    return sorted(groups, key=len, reverse=True)
 
 
 def engine_for(jobs: Sequence[Job], epochs: int) -> Engine:
-    return choose(_task(jobs), seconds_an_epoch(jobs) * epochs)
+    task: Task = "one layer" if len(jobs[0].layers) == 1 else "two layers"
+    if (together := len(_groups(jobs)[0])) > 1:
+        task = "8 lanes" if together > 4 else "4 lanes"
+    return choose(task, _seconds_an_epoch(jobs) * epochs)
 
 
 def _stretches(jobs: list[Job], epochs: int, engine: Engine) -> Iterator[tuple[int, list[Job]]]:
-    seconds = seconds_an_epoch(jobs) / engine.SPEED
-    length = max(1, int(STRETCH / seconds))
-    for done in range(0, epochs, length):
-        stop_if_asked()
-        count = min(length, epochs - done)
+    pace = _seconds_an_epoch(jobs) / engine.SPEED  # a guess at first, and then as measured
+    while epochs:
+        threads.stop_if_asked()
+        count, begun = min(epochs, max(1, int(STRETCH / pace))), time.perf_counter()
         stretch = partial(engine.train, jobs, count)
         # Compiled code is deaf to Ctrl-C, so an epoch that is long in itself gets a thread.
-        jobs = in_thread(stretch) if engine.SPEED > 1 and seconds > STRETCH else stretch()
+        jobs = threads.in_thread(stretch) if engine.SPEED > 1 and pace > STRETCH else stretch()
+        epochs, pace = epochs - count, max(pace / 4, (time.perf_counter() - begun) / count)
         yield count, jobs
 
 
@@ -54,19 +64,16 @@ def train_all(
 ) -> list[Job]:
     """Train nets of one shape, in lanes and threads if the engine can. Reports epochs of a net."""
 
-    def finish(group: list[Job]) -> list[Job]:
-        trained = group
-        for count, trained in _stretches(group, epochs, engine):
+    def finish(group: list[int]) -> list[tuple[int, Job]]:
+        trained = [jobs[n] for n in group]
+        for count, trained in _stretches([jobs[n] for n in group], epochs, engine):
             advance(count * len(trained))
-        return trained
+        return list(zip(group, trained))
 
-    groups = []
-    for part in split(len(jobs), -(-len(jobs) // engine.LANES)):
-        group = jobs[part.start : part.stop]
-        groups += [group] if _task(group) == "lanes" else [[job] for job in group]
+    groups = _groups(jobs)
     threaded = engine.SPEED > 1 and len(groups) > 1
-    finished = map_in_threads(finish, groups) if threaded else map(finish, groups)
-    return [job for group in finished for job in group]
+    finished = dict(chain(*(threads.map_in_threads if threaded else map)(finish, groups)))
+    return [finished[n] for n in range(len(jobs))]
 
 
 def outputs(layers: list[Matrix], inputs: Vectors, rows: Sequence[int] | None = None) -> Matrix:

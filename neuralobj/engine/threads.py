@@ -16,6 +16,9 @@ class _Stopped(Exception):
 
 
 def cores() -> int:
+    """How many this thread may use: in a worker, its own."""
+    if hasattr(_worker, "stop"):
+        return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -10,7 +10,7 @@ from neuralobj.scheme.numbers import plain
 
 def format_number(number: Any) -> str:
     """An exact number as an integer or a ratio, and a float as format_float has it."""
-    value = plain(number)
+    value = number if type(number) is float else plain(number)
     if isinstance(value, float):
         return format_float(value)
     # Decimal, because str() refuses very long integers.

@@ -124,7 +124,7 @@ Work = Callable[[list[Fold]], list[Outcome]]
 
 
 def _run_here(work: Work, batches: list[list[Fold]], seconds: float) -> list[list[Outcome]]:
-    if choose("lanes", seconds).SPEED > 1:
+    if choose("8 lanes", seconds).SPEED > 1:
         return map_in_threads(work, batches)
     if seconds > LONG and not find_spec("numba"):
         print(

@@ -4,6 +4,7 @@ The parts are one, many, folds, plain, start, rows, runs and quality. docs/perfo
 method.
 """
 
+import compileall
 import contextlib
 import importlib.util
 import io
@@ -70,12 +71,10 @@ def random_examples(rows, n_in, n_out):
 
 
 def trainer(examples, hidden, epochs, rate, bounds):
-    def work():
-        n_in, n_out = map(len, examples[0])
-        options = {"learning_rate": rate, "initial_bounds": bounds, "epochs": epochs, "seed": 1}
-        create_two_layer_net(n_in, hidden, n_out, **options)("train", examples)
-
-    return work
+    n_in, n_out = map(len, examples[0])
+    options = {"learning_rate": rate, "initial_bounds": bounds, "epochs": epochs, "seed": 1}
+    net = create_two_layer_net(n_in, hidden, n_out, **options)
+    return lambda: net("train", examples)
 
 
 def entry(name, peer, examples, hidden, epochs, rate=RATE, bounds=BOUNDS, **options):
@@ -166,6 +165,7 @@ def start():
         subprocess.run(["raco", "make", oracle], check=True)
         return command("racket", oracle, ROOT / "transcripts" / "example-1.scm")
 
+    compileall.compile_dir(ROOT / "neuralobj", quiet=1)  # as pip does
     with tempfile.TemporaryDirectory() as folder:
         ours = (
             "neuralobj",
@@ -176,7 +176,7 @@ def start():
 
 
 def rows():
-    """The other messages, checking of examples included. 'train' for no epochs is checking alone."""
+    """The other messages. 'train' for no epochs is the checking of examples alone."""
     nets = {
         "16-1": create_neural_net(16, 1, epochs=0),
         "16-10-1": create_two_layer_net(16, 10, 1, epochs=0),

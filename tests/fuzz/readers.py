@@ -48,7 +48,7 @@ def saved(text):
 
 
 def _texts(*patterns):
-    return [path.read_text()[:900] for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+    return [path.read_text()[:1500] for pattern in patterns for path in sorted(ROOT.glob(pattern))]
 
 
 READERS = {

@@ -12,7 +12,7 @@ from neuralobj.engine.compiled import layout, loops
 from neuralobj.engine.job import Job, Vectors
 from neuralobj.engine.kernel import Matrix
 
-LANES = layout.LANES
+LANES = (4, 8)  # each width is compiled separately
 SPEED = 100
 
 
@@ -31,7 +31,7 @@ def _indexes(rows: Sequence[int]) -> Any:
 
 
 def train(jobs: Sequence[Job], epochs: int) -> list[Job]:
-    """Train one net, or up to LANES two-layer nets of one shape."""
+    """Train one net, or up to 8 two-layer nets of one shape."""
     return [_train_one(jobs[0], epochs)] if len(jobs) == 1 else _train_in_lanes(jobs, epochs)
 
 
@@ -46,29 +46,30 @@ def _train_one(job: Job, epochs: int) -> Job:
 
 
 def _train_in_lanes(jobs: Sequence[Job], epochs: int) -> list[Job]:
-    arrays = [layout.pack(matrices, LANES) for matrices in zip(*(job.layers for job in jobs))]
+    lanes = min(lanes for lanes in LANES if lanes >= len(jobs))
+    arrays = [layout.pack(matrices, lanes) for matrices in zip(*(job.layers for job in jobs))]
     counts = np.array([len(job.rows) for job in jobs])
-    rows, rates = np.zeros((LANES, counts.max()), np.intp), np.zeros(LANES)
+    rows = np.zeros((lanes, counts.max()), np.intp)
     for lane, job in enumerate(jobs):
-        rows[lane, : counts[lane]], rates[lane] = _indexes(job.rows), job.rate
+        rows[lane, : counts[lane]] = _indexes(job.rows)
     random = np.array([job.random for job in jobs], np.uint64)
     inputs, targets = jobs[0].examples
-    lanes = [*jobs] + [jobs[0]] * (LANES - len(jobs))  # idle lanes need something to read
+    filled = [*jobs] + [jobs[0]._replace(rate=0.0)] * (lanes - len(jobs))  # with idle nets
     loops.train_in_lanes(
         *arrays,
         targets.width,
-        np.array([_address(job.examples.inputs) for job in lanes]),
-        np.array([_address(job.examples.targets) for job in lanes]),
+        tuple(_address(job.examples.inputs) for job in filled),
+        tuple(_address(job.examples.targets) for job in filled),
         rows,
         counts,
-        rates,
+        tuple(job.rate for job in filled),
         epochs,
         jobs[0].shuffled,
         random,
-        layout.zeros((inputs.width + targets.width) * LANES),
+        layout.zeros((inputs.width + targets.width) * lanes),
     )
     return [
-        job._replace(layers=_unpack(arrays, job, lane, LANES), random=int(random[lane]))
+        job._replace(layers=_unpack(arrays, job, lane, lanes), random=int(random[lane]))
         for lane, job in enumerate(jobs)
     ]
 

@@ -26,10 +26,10 @@ class Lanes(types.Type):
     def can_convert_from(self, _: Any, other: Any) -> Any:
         """A narrower number, such as the 0 that starts a sum, is repeated to fill the lanes."""
         number = isinstance(other, Lanes | types.Integer | types.Float)
-        return Conversion.safe if number and _width(other) < self.width else None
+        return Conversion.safe if number and width_of(other) < self.width else None
 
 
-def _width(number: Any) -> int:
+def width_of(number: Any) -> int:
     return number.width if isinstance(number, Lanes) else 1
 
 
@@ -60,7 +60,7 @@ def _repeat(_: Any, builder: Any, source: Lanes, lanes: Lanes, value: Any) -> An
 def _define(operation: Any, instruction: str) -> None:
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
-        lanes = max(a, b, key=_width)
+        lanes = max(a, b, key=width_of)
         return lanes(lanes, lanes), lambda _, builder, __, ab: getattr(builder, instruction)(*ab)
 
     @overload(operation, strict=False)
@@ -100,6 +100,16 @@ def _call_exp(_: Any, number: Any) -> Any:
 @overload(exp, strict=False)
 def _exp(x: Any) -> Any:
     return lambda x: _call_exp(x)
+
+
+@intrinsic
+def join(_: Any, doubles: Any) -> Any:
+    """A tuple of doubles as one number."""
+
+    def build(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+        return _join(builder, cgutils.unpack_tuple(builder, *arguments))
+
+    return Lanes(len(doubles))(doubles), build
 
 
 @intrinsic

@@ -1,6 +1,6 @@
 """How a layer lies in memory: packed from lists by NumPy, and seen through views by numba.
 
-The units stand in a line, each with one number for each net: one net, or LANES of them. The line
+The units stand in a line, each with one number for each net: of one net, or of several. The line
 is cut into panels of PANEL numbers, the last padded with zeros. An array holds three such lines
 (sums, outputs, deltas), then each panel's weights, input by input. Its shape is
 (panels, 3 + inputs, PANEL), which gives the sizes but is not the order of its contents.
@@ -11,17 +11,14 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
-from neuralobj.engine.compiled.lanes import Lanes
 from neuralobj.engine.compiled.views import PANEL, View, view
 from neuralobj.engine.kernel import Matrix
 
-LANES = 8
 OPTIONS = {"error_model": "numpy", "forceinline": True}  # "numpy": no test before each division
 
 MATRIX = View(View(types.float64))
-LANE_VECTOR = View(Lanes(LANES))
 
 
 def zeros(size: int) -> Any:
@@ -59,24 +56,28 @@ def address(array: Any) -> Any:
     return np.intp(array.ctypes.data)
 
 
-def _layer_of(vector: View, lanes: int) -> Any:
-    matrix = View(vector)
-
-    @register_jitable(**OPTIONS)
-    def layer(array: Any, units: int) -> Any:
-        """An array as a kernel.Layer."""
-        start, line, inputs = address(array), 8 * PANEL * len(array), array.shape[1] - 3
-        return (
-            view(matrix, start + 3 * line, units, lanes, inputs, PANEL, PANEL * inputs),
-            view(vector, start, units, lanes),
-            view(vector, start + line, units, lanes),
-            view(vector, start + 2 * line, units, lanes),
-        )
-
-    return layer
+@intrinsic
+def _kinds(_: Any, number: Any) -> Any:
+    """The types of a vector and of a matrix of numbers like this one."""
+    kinds = types.Tuple([types.TypeRef(View(number)), types.TypeRef(View(View(number)))])
+    return kinds(number), lambda context, *_: context.get_constant_undef(kinds)
 
 
-layer, lane_layer = _layer_of(MATRIX.item, 1), _layer_of(LANE_VECTOR, LANES)
+@register_jitable(**OPTIONS)
+def vector(start: int, length: int, like: Any, lanes: int) -> Any:
+    return view(_kinds(like)[0], start, length, lanes)
+
+
+@register_jitable(**OPTIONS)
+def layer(array: Any, units: int, like: Any, lanes: int) -> Any:
+    """An array as a kernel.Layer, of numbers `like` this one."""
+    start, line, inputs = address(array), 8 * PANEL * len(array), array.shape[1] - 3
+    return (
+        view(_kinds(like)[1], start + 3 * line, units, lanes, inputs, PANEL, PANEL * inputs),
+        vector(start, units, like, lanes),
+        vector(start + line, units, like, lanes),
+        vector(start + 2 * line, units, like, lanes),
+    )
 
 
 @register_jitable(**OPTIONS)
@@ -86,6 +87,6 @@ def table(start: int, width: int) -> Any:
 
 
 @register_jitable
-def copy_lane(source: Any, target: Any, lane: int) -> None:
-    for place in range(lane, source.size, LANES):
+def copy_lane(source: Any, target: Any, lane: int, lanes: int) -> None:
+    for place in range(lane, source.size, lanes):
         target.flat[place] = source.flat[place]

@@ -1,7 +1,7 @@
 """The kernel, compiled: entry points that lay views over arrays and call it.
 
 Speed comes from working at once on numbers that belong to different sums, so that no sum is
-reordered: neighbouring units of one net, and the same unit of LANES nets. layout.py puts those
+reordered: neighbouring units of one net, and the same unit of several nets. layout.py puts those
 numbers side by side.
 """
 
@@ -11,22 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from numba import njit
+from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload, register_jitable
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from neuralobj.engine import generator, kernel
-from neuralobj.engine.compiled.lanes import Lanes, gather
-from neuralobj.engine.compiled.layout import (
-    LANE_VECTOR,
-    LANES,
-    MATRIX,
-    OPTIONS,
-    address,
-    copy_lane,
-    lane_layer,
-    layer,
-    table,
-)
+from neuralobj.engine.compiled.lanes import Lanes, gather, join, width_of
+from neuralobj.engine.compiled.layout import OPTIONS, address, copy_lane, layer, table, vector
 from neuralobj.engine.compiled.views import PANEL, View, view
 
 for _function in (
@@ -43,7 +33,7 @@ def _run_by_panels(function: Any, backwards: bool) -> None:
 
     @overload(function, jit_options=OPTIONS, strict=False)
     def _(w: Any, *_: Any) -> Any:
-        few = 4 if w == MATRIX else LANES  # a last panel this empty is not worked at full width
+        few = max(4, width_of(w.item.item))  # a last panel this empty is worked narrow
         wide, narrow = View(Lanes(PANEL)), View(Lanes(few))
         wide_matrix, narrow_matrix = View(wide), View(narrow)
 
@@ -82,7 +72,7 @@ def _entry(function: Callable[..., None]) -> Any:
 @_entry
 def activate(w: Any, inputs: int, rows: Any, outputs: Any) -> None:
     units = outputs.shape[1]
-    weights, u, _, _ = layer(w, units)
+    weights, u, _, _ = layer(w, units, 0.0, 1)
     x, o = table(inputs, weights.row_length), table(address(outputs), units)
     for n in range(len(rows)):
         kernel.activate(weights, x[rows[n]], u, o[n])
@@ -92,7 +82,7 @@ def activate(w: Any, inputs: int, rows: Any, outputs: Any) -> None:
 def train_one_layer(
     w: Any, n_out: int, inputs: int, targets: int, rows: Any, rate: float, epochs: int
 ) -> None:
-    output = layer(w, n_out)
+    output = layer(w, n_out, rate, 1)
     i, c = table(inputs, output[0].row_length), table(targets, n_out)
     kernel.train_one_layer(output, i, c, rows, rate, epochs)
 
@@ -102,20 +92,20 @@ def train_two_layers(
     v: Any, w: Any, n_out: int, inputs: int, targets: int, rows: Any,
     rate: float, epochs: int, shuffled: bool, random: Any,
 ) -> None:  # fmt: skip
-    output = layer(w, n_out)
-    hidden = layer(v, output[0].row_length)
+    output = layer(w, n_out, rate, 1)
+    hidden = layer(v, output[0].row_length, rate, 1)
     i, c = table(inputs, hidden[0].row_length), table(targets, n_out)
     kernel.train_two_layers(hidden, output, i, c, rows, rate, epochs, shuffled, random)
 
 
 @register_jitable(**OPTIONS)
-def _fetch(example: Any, tables: Any, order: Any, step: int, starts: Any) -> None:
+def _fetch(example: Any, tables: Any, order: Any, step: int) -> None:
     """Fill each lane of `example` with the row that its net takes at this step."""
-    for lane in range(LANES):
-        starts[lane] = tables[lane] + 8 * len(example) * order[lane, step]
-    addresses = to_fixed_tuple(starts, LANES)
+    starts = tables
+    for lane in range(len(tables)):
+        starts = tuple_setitem(starts, lane, tables[lane] + 8 * len(example) * order[lane, step])
     for k in range(len(example)):
-        example[k] = gather(addresses, k)
+        example[k] = gather(starts, k)
 
 
 @_entry
@@ -124,12 +114,12 @@ def train_in_lanes(
     rates: Any, epochs: int, shuffled: bool, random: Any, example: Any,
 ) -> None:  # fmt: skip
     """Lane n is the net that learns from rows[n, :counts[n]] of inputs[n] and targets[n]."""
-    output = lane_layer(w, n_out)
-    hidden = lane_layer(v, output[0].row_length)
-    i = view(LANE_VECTOR, address(example), hidden[0].row_length, LANES)
-    c = view(LANE_VECTOR, i.address + 8 * LANES * len(i), n_out, LANES)
-    rate = view(LANE_VECTOR, address(rates), 1, LANES)[0]
-    order, starts, kept_v, kept_w = rows.copy(), inputs.copy(), v.copy(), w.copy()
+    rate, lanes = join(rates), len(rates)
+    output = layer(w, n_out, rate, lanes)
+    hidden = layer(v, output[0].row_length, rate, lanes)
+    i = vector(address(example), hidden[0].row_length, rate, lanes)
+    c = vector(i.address + 8 * lanes * len(i), n_out, rate, lanes)
+    order, kept_v, kept_w = rows.copy(), v.copy(), w.copy()
     nets, longest = len(counts), rows.shape[1]
     for _ in range(epochs):
         if shuffled:
@@ -139,12 +129,12 @@ def train_in_lanes(
             # A net with fewer rows cannot sit out the last steps, so they are undone.
             for lane in range(nets):
                 if step == counts[lane]:
-                    copy_lane(v, kept_v, lane)
-                    copy_lane(w, kept_w, lane)
-            _fetch(i, inputs, order, step, starts)
-            _fetch(c, targets, order, step, starts)
+                    copy_lane(v, kept_v, lane, lanes)
+                    copy_lane(w, kept_w, lane, lanes)
+            _fetch(i, inputs, order, step)
+            _fetch(c, targets, order, step)
             kernel.back_propagate(hidden, output, i, c, rate)
         for lane in range(nets):
             if counts[lane] < longest:
-                copy_lane(kept_v, v, lane)
-                copy_lane(kept_w, w, lane)
+                copy_lane(kept_v, v, lane, lanes)
+                copy_lane(kept_w, w, lane, lanes)
