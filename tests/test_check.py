@@ -57,6 +57,8 @@ LAYOUTS = [
     {"row": "Example {n}: {o:.6f}", "head": "Net 2-1, rate 0.5, after 1000 epochs"},
     {"row": "{n}. {o:.6f}"},
     {"row": "o[{i}] = {o:.6f}"},
+    {"row": "12:00:07.100 INFO o[{i}][0] = {o:.6f}", "head": "100%|####| 10/10 [00:00, 9.5it/s]"},
+    {"row": "{o!r}", "error": "error {0!r}\n{0!r}", "head": "> const d = [0.25, 0.75]"},
     {"row": "[1] {o:.7g}", "error": "[1] {:.7g}"},
     {"row": "{x} -> [{o!r}]"},
     {"row": "in {x[0]:.1f} {x[1]:.1f} out {o:.6f} target {c:.1f}"},
@@ -102,6 +104,14 @@ def test_it_says_how_an_equivalent_output_differs(change, said):
     result = judge(change(golden("example-1")))
     assert result.verdict == "equivalent"
     assert said in result.reason
+
+
+def test_other_results_beside_the_right_ones():
+    assert judge(lay_out("{x} {c} {o:.6f} {e:.6f}")).verdict == "equivalent"
+    assert judge(lay_out("{o!r}") + "Final weights:\n[2.0878, 2.0234]").verdict == "equivalent"
+    backwards = judge("\n".join(reversed(golden("example-1").splitlines())))
+    assert (backwards.verdict, backwards.causes) == ("different", [])
+    assert "not in their places" in backwards.reason
 
 
 def test_few_decimals_are_inconclusive():
@@ -180,7 +190,7 @@ def test_the_value_is_reported(planted, said):
 
 
 def test_a_pass_names_what_the_session_hides():
-    assert "reveal batch, reversed-order and recomputed-output." in str(
+    assert "form of batch, reversed-order and recomputed-output." in str(
         judge(golden("example-2"), "example-2")
     )
 

@@ -1,6 +1,7 @@
 """Compares other programs' output with a session's transcript, and gives each a verdict."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,13 +12,16 @@ from neuralobj.transcript import explaining
 from neuralobj.transcript.aligning import align
 from neuralobj.transcript.diagnosing import Diagnoser, Seen
 from neuralobj.transcript.explaining import Cause
-from neuralobj.transcript.mistakes import Port
 from neuralobj.transcript.precision import SINGLE_PRECISION, SLACK, agree, most_decimals, tolerances
 from neuralobj.transcript.reference import make_reference
 from neuralobj.transcript.scanning import Found, scan
 from neuralobj.transcript.session import Session, read_session
 
 FEWEST_DECIMALS = 5
+OUT_OF_PLACE = (
+    "It has all the right numbers, but not in their places. For each test, print the outputs"
+    " example by example and then the error, with no other results between them."
+)
 
 
 class Difference(NamedTuple):
@@ -104,15 +108,24 @@ class Checker:
         misses, far_misses = self._misses(seen, tight), self._misses(seen, loose)
 
         extra = [number for number in left_over if not (number.is_whole or number.in_remark)]
-        if len(numbers) < len(self.slots) or extra:
-            reason = self._wrong_length(text, numbers, extra, far_misses)
-            return Result("", "different", reason, self._difference(numbers, far_misses))
-        causes = self.diagnoser.causes(seen) if misses else []
-        if far_misses and not causes and loose != tight:  # a mistake in single precision
-            causes = self.diagnoser.causes(seen._replace(tolerances=loose))
-            misses = far_misses
-        if causes or far_misses:
-            return self._different(numbers, misses, causes)
+        complete = len(numbers) == len(self.slots) and not extra
+        causes = []
+        if complete and far_misses:
+            causes = self.diagnoser.causes(seen)
+            if not causes and loose != tight:  # a mistake in single precision, perhaps
+                causes, misses = self.diagnoser.causes(seen._replace(tolerances=loose)), far_misses
+        elif complete and misses:
+            causes = self.diagnoser.slight_causes(seen)
+        if causes or far_misses or not complete:
+            misses = misses if complete else far_misses
+            if not causes and self._is_out_of_place(seen, misses, scanned.numbers):
+                reason = OUT_OF_PLACE
+            elif complete:
+                reason = self._wrong_numbers(numbers, misses, bool(causes))
+            else:
+                reason = self._wrong_length(text, numbers, extra, misses)
+            named = [explaining.cause(port, self.diagnoser.settings) for port in causes]
+            return Result("", "different", reason, self._difference(numbers, misses), named)
 
         decimals = most_decimals(numbers)
         if decimals < FEWEST_DECIMALS and seen.values != self.values:
@@ -140,6 +153,12 @@ class Checker:
         agreeing = map(agree, seen.values, self.values, allowed)
         return [place for place, agrees in enumerate(agreeing) if not agrees]
 
+    def _is_out_of_place(self, seen: Seen, misses: list[int], numbers: list[Found]) -> bool:
+        """Whether some numbers are far off, although the output has every right one somewhere."""
+        wanted = Counter(round(value, 5) for value in self.values)
+        has_all = wanted <= Counter(round(number.value, 5) for number in numbers)
+        return has_all and any(abs(seen.values[n] - self.values[n]) > 1e-4 for n in misses)
+
     def _difference(self, numbers: list[Found], misses: list[int]) -> Difference | None:
         if not misses:
             return None
@@ -153,8 +172,8 @@ class Checker:
         if not text.strip():
             return "The output is empty."
         if len(misses) == len(numbers):
-            count = len(numbers) + len(extra)
-            return f"It looks unrelated to this session: it has {count} results, and none agrees."
+            results = counted(len(numbers) + len(extra), "result")
+            return f"It looks unrelated: it has {results}, and none is the one expected there."
         if extra:
             goes_on = f"line {extra[0].line} goes on with {extra[0].text}"
             return f"It has more than the session's {expected}: {goes_on}."
@@ -165,16 +184,13 @@ class Checker:
             )
         return f"It is cut off after {len(numbers)} of the {expected}, before {block.meaning(n)}."
 
-    def _different(self, numbers: list[Found], misses: list[int], ports: list[Port]) -> Result:
-        difference = self._difference(numbers, misses)
+    def _wrong_numbers(self, numbers: list[Found], misses: list[int], explained: bool) -> str:
         verb = "differs" if len(misses) == 1 else "differ"
         reason = f"{len(misses)} of the {counted(len(numbers), 'number')} {verb}."
+        if explained:
+            return reason
         last = self.reference.blocks[-1].texts[-1]
-        if misses == [len(numbers) - 1] and last.startswith(numbers[-1].text) and not ports:
-            reason += " The last is too short, as if the output were cut off."
-        elif not ports:
-            reason += " " + explaining.what_is_known(
-                self.diagnoser, [self.slots[n][0] for n in misses]
-            )
-        causes = [explaining.cause(port, self.diagnoser.settings) for port in ports]
-        return Result("", "different", reason, difference, causes)
+        if misses == [len(numbers) - 1] and last.startswith(numbers[-1].text):
+            return f"{reason} The last is too short, as if the output were cut off."
+        blocks = [self.slots[n][0] for n in misses]
+        return f"{reason} {explaining.what_is_known(self.diagnoser, blocks)}"

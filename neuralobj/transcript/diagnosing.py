@@ -1,7 +1,7 @@
 """Looks for known mistakes, alone and in pairs, whose replay prints the numbers that were seen."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import accumulate, combinations, groupby
+from itertools import accumulate, combinations, groupby, islice, pairwise
 from typing import NamedTuple
 
 from neuralobj.engine.kernel import Vector
@@ -9,7 +9,7 @@ from neuralobj.transcript import mistakes
 from neuralobj.transcript.mistakes import IN_THE_ERROR, Port
 from neuralobj.transcript.precision import agree
 from neuralobj.transcript.reference import Reference
-from neuralobj.transcript.replay import Replayer, key
+from neuralobj.transcript.replay import Replayer, key, marks
 from neuralobj.transcript.solving import solve
 
 # How far the search goes depends on the estimated seconds for one replay, and on nothing else.
@@ -18,6 +18,7 @@ MEDIUM = 0.1  # pairs are tried, the costlier ones only if nothing else fits
 LONG = 2.0  # single mistakes are tried
 
 RATE_FACTORS = (0.002, 0.02, 0.1, 0.2, 0.5, 1, 2, 4, 10, 40)
+FEW_FACTORS = (0.02, 0.2, 1, 4)
 CONSTANTS = (-10.0, -3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 4.0, 10.0)
 
 
@@ -79,10 +80,19 @@ class Diagnoser:
         ports += self._error_forms({}, seen)
         return [name for name in mistakes.MISTAKES if any([name] == list(port) for port in ports)]
 
-    def causes(self, seen: Seen) -> list[Port]:
+    def slight_causes(self, seen: Seen) -> list[Port]:
+        """For numbers that single precision could explain, and that a wide search would overfit."""
+        epochs = self.settings["epochs"]
+        return [
+            port
+            for port in self.causes(seen, pairs=self.replayer.seconds <= SHORT)
+            if epochs not in seen.stated_epochs or abs(port.get("epochs", epochs) - epochs) <= 1
+        ]
+
+    def causes(self, seen: Seen, pairs: bool = True) -> list[Port]:
         """Every port that fits, one for each set of ids, but no pair where half is enough."""
         found: dict[frozenset[str], Port] = {}
-        for ports, seconds in self._searches(seen):
+        for ports, seconds in islice(self._searches(seen), None if pairs else 1):
             if self.replayer.seconds > seconds or (found and self.replayer.seconds > SHORT):
                 break
             for port in ports:
@@ -102,7 +112,7 @@ class Diagnoser:
                     singles,
                     starts,
                     self._with_rate({}, seen),
-                    self._with_epochs({}, seen, 0.25),
+                    self._with_epochs({}, seen),
                 ]
             ),
             LONG,
@@ -117,7 +127,7 @@ class Diagnoser:
             LONG / 10,
         )
         yield _chain(self._with_constant(port, seen) for port in singles), MEDIUM
-        yield _chain(self._with_epochs(port, seen, 0.03) for port in singles + starts), MEDIUM
+        yield _chain(self._with_epochs(port, seen) for port in singles + starts), MEDIUM
         yield _chain(self._with_rate(port, seen) for port in singles + starts), MEDIUM
         yield (
             _chain(self._with_rate({"epochs": e}, seen) for e in self._likely_epochs(seen)),
@@ -186,9 +196,7 @@ class Diagnoser:
         if "epochs" in port:
             step = self.epochs_step
         if step is not None and rate and self._error_forms(port, seen, self.rate_step):
-            factors = (
-                RATE_FACTORS if self.replayer.seconds <= SHORT or not port else RATE_FACTORS[1:-2]
-            )
+            factors = RATE_FACTORS if self.replayer.seconds <= SHORT or not port else FEW_FACTORS
             grid = [float(f"{rate * factor:.12g}") for factor in factors]
             yield from self._solve(port, "learning-rate", grid, step, seen)
 
@@ -200,26 +208,38 @@ class Diagnoser:
         counts = dict.fromkeys([*seen.stated_epochs, right - 1, right + 1, *every[:60], *usual])
         return [count for count in counts if count != right and 0 <= count <= affordable]
 
-    def _with_epochs(self, port: Port, seen: Seen, seconds: float) -> Iterator[Port]:
-        """Tries every count within so many seconds' reach, and any that the output states."""
+    def _with_epochs(self, port: Port, seen: Seen) -> Iterator[Port]:
+        """Follows the training as far as is affordable, looking closely wherever it passes near."""
         step, right = self.epochs_step, self.settings["epochs"]
         if step is None or not self._error_forms(port, seen, step):
             return
-        if (curve := self._curves.get(key(port))) is None:
-            reach = min(int(seconds / self.replayer.seconds_an_epoch * 3), max(1000, 10 * right))
-            first_trains = sum(s.message == "train" for s in self.replayer.session.steps[:step])
-            # After two trainings, a longer run cannot go on from a shorter one.
-            reach = max(reach, right + 1) if first_trains == 1 else int(reach**0.5)
-            counts = range(reach + 1)
-            curve = [self.replayer.probe({**port, "epochs": e}, step) for e in counts]
-            self._curves[key(port)] = curve
-        start = self.starts[step]
-        value, tolerance = seen.values[start], seen.tolerances[start]
-        near = [e for e, probe in enumerate(curve) if abs(probe[0] - value) <= tolerance]
-        fitting = [e for e in near if e != right and self._agree(curve[e], start, seen)]
+        most = max(100, 2 * right) if port else max(1000, 10 * right)
+        if sum(s.message == "train" for s in self.replayer.session.steps[:step]) > 1:
+            most = min(most, 50)  # after two trainings, a longer run cannot go on from a shorter
+        counts = marks(min(most, int(LONG / self.replayer.seconds_an_epoch)))
+        if key(port) not in self._curves:
+            self._curves[key(port)] = [self._probe({**port, "epochs": e}, step) for e in counts]
+        start, fitting = self.starts[step], []
+        for (first, a), (last, b) in pairwise(zip(counts, self._curves[key(port)])):
+            if _passes_near(a, b, seen, start):
+                probes = (
+                    (e, self._probe({**port, "epochs": e}, step)) for e in range(first, last + 1)
+                )
+                fitting += [
+                    e for e, probe in probes if e != right and self._agree(probe, start, seen)
+                ]
         fitting.sort(key=lambda e: (abs(e - right) > 1, len(str(e).rstrip("0"))))  # the roundest
         for count in [*self._likely_epochs(seen)[: len(seen.stated_epochs) + 2], *fitting[:10]]:
             yield {**port, "epochs": count}
+
+
+def _passes_near(a: Vector, b: Vector, seen: Seen, start: int) -> bool:
+    """Whether the seen numbers could lie on a curve from a to b."""
+    bend = 0.1 * max(abs(p - q) for p, q in zip(a, b))
+    return all(
+        min(p, q) - (slack := bend + seen.tolerances[n]) <= seen.values[n] <= max(p, q) + slack
+        for n, (p, q) in enumerate(zip(a, b), start)
+    )
 
 
 def _is_bias_last(port: Port) -> bool:

@@ -64,7 +64,9 @@ def blind_spots(diagnoser: Diagnoser, seen: Seen) -> list[str]:
     if not diagnoser.is_possible:
         return [f"A session this long may not reveal every mistake. {remedy}"]
     hidden = diagnoser.hidden(seen)
-    return [f"This session cannot reveal {listed(hidden)}. {remedy}"] if hidden else []
+    return (
+        [f"This session cannot reveal every form of {listed(hidden)}. {remedy}"] if hidden else []
+    )
 
 
 def ways_of_differing(
@@ -83,7 +85,9 @@ def ways_of_differing(
         "another exponent notation": any(has_exponent(n) for n, _ in changed),
         "single precision": single,
         f"rounding to {decimals} decimals or fewer": gap > SLACK and not single,
-        "other last digits, as from another order of multiplication": 0 < gap <= SLACK,
+        "other last digits, as from another order of multiplication or another exp": 0
+        < gap
+        <= SLACK,
         "other brackets or separators": text.count("#(") != reference.text.count("#("),
         "other wording": _words(text) != _words(reference.text) and not scanned.has_prompts,
         "REPL prompts": scanned.has_prompts,

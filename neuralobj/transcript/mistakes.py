@@ -4,6 +4,8 @@ A port is described by a Port: for each mistake's id, which form of it the port 
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from neuralobj.engine import kernel
@@ -58,7 +60,10 @@ MISTAKES = {
     ),
     "recomputed-output": Mistake(
         (1, 2),
-        {True: "recomputes the output after each single weight changes"},
+        {
+            "all": "recomputes the output after each single weight changes",
+            "output": "recomputes the output after each single weight of W changes",
+        },
         "compute the outputs and deltas once for each example, then change all the weights",
     ),
     "halved-error": Mistake(
@@ -150,6 +155,10 @@ def _slope(port: Port, layer: str) -> Callable[[float], float] | None:
     return None
 
 
+def _only(place: int, vector: Vector) -> Vector:
+    return [0.0] * place + [vector[place]]
+
+
 def learner(
     port: Port, layers: list[Layer], changed: list[Matrix], rate: float
 ) -> Callable[[Vector, Vector], None]:
@@ -158,7 +167,7 @@ def learner(
     v, hsum, h, hdelta = layers[0]
     rate = -rate if "wrong-sign" in port else rate
     output_slope, hidden_slope = _slope(port, "output"), _slope(port, "hidden")
-    recomputes, no_input = "recomputed-output" in port, "no-input-factor" in port
+    recomputes, no_input = port.get("recomputed-output"), "no-input-factor" in port
 
     def find_odelta(x: Vector, c: Vector) -> None:
         kernel.activate(w, x, osum, o)
@@ -178,13 +187,22 @@ def learner(
         factors = [1.0] * len(x) if no_input else x
         if not recomputes:
             return kernel.adjust(changed[-1], factors, odelta, rate)
-        first = osum[:], o[:], odelta[:]
-        for k, factor in enumerate(factors):
-            if k:
-                find_odelta(x, c)
-            only_one = [0.0] * k + [factor]
-            kernel.adjust(changed[-1], only_one, odelta, rate)
-        osum[:], o[:], odelta[:] = first  # a trace shows the first pass
+        first = odelta[:]
+        for k in range(len(x)):  # a column at a time, since no unit's output depends on another
+            find_odelta(x, c)
+            kernel.adjust(changed[-1], _only(k, factors), odelta, rate)
+        odelta[:] = first
+
+    def change_v(i: Vector, c: Vector) -> None:
+        factors = [1.0] * len(i) if no_input else i
+        factors = [0.0, *factors[1:]] if "frozen-bias" in port else factors
+        if recomputes != "all":
+            return kernel.adjust(changed[0], factors, hdelta, rate)
+        for j, k in product(range(len(h)), range(len(i))):
+            kernel.activate(v, i, hsum, h)
+            find_odelta(h, c)
+            find_hdelta()
+            kernel.adjust(changed[0], _only(k, factors), _only(j, hdelta), rate)
 
     def one_layer(i: Vector, c: Vector) -> None:
         find_odelta(i, c)
@@ -199,8 +217,8 @@ def learner(
         else:
             find_hdelta()
             change_w(h, c)
-        factors = [1.0] * len(i) if no_input else i
-        factors = [0.0, *factors[1:]] if "frozen-bias" in port else factors
-        kernel.adjust(changed[0], factors, hdelta, rate)
+        change_v(i, c)
 
+    if len(layers) == 1 and changed[0] is w and not (output_slope or recomputes or no_input):
+        return partial(kernel.delta_rule, layers[0], rate=rate)  # the same, and a fifth quicker
     return one_layer if len(layers) == 1 else two_layers

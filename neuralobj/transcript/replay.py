@@ -1,7 +1,7 @@
 """Plays a session as a port with given mistakes would, in floats, remembering what it has done."""
 
-from collections.abc import Hashable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Hashable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from neuralobj import tracing
@@ -28,6 +28,14 @@ class Lesson(NamedTuple):
 
 def key(port: Port, *without: str) -> Hashable:
     return frozenset(item for item in port.items() if item[0] not in without)
+
+
+def marks(epochs: int) -> list[int]:
+    """Counts from 0 to `epochs`, ever further apart, at which a training is remembered."""
+    counts = [0]
+    while counts[-1] < epochs:
+        counts.append(min(epochs, counts[-1] + 1 + counts[-1] // 8))
+    return counts
 
 
 class Replayer:
@@ -74,13 +82,14 @@ class Replayer:
 
     def _train(self, port: Port, n: int, after: dict[int, State]) -> State:
         epochs = port.get("epochs", self.lessons[n].settings["epochs"])
-        if epochs not in after:
-            done = epochs - 1 if epochs - 1 in after else max(e for e in after if e < epochs)
+        if epochs in after:
+            return after[epochs]
+        done = epochs - 1 if epochs - 1 in after else max(e for e in after if e < epochs)
+        for mark in [epochs] if done == epochs - 1 else [e for e in marks(epochs) if e > done]:
             state = after[done]
             layers, random = [kernel.new_layer(w) for w in state.layers], [state.random]
-            for _ in _updates(port, self.lessons[n], layers, random, epochs - done):
-                pass
-            after[epochs] = State([layer[0] for layer in layers], random[0])
+            _learn(port, self.lessons[n], layers, random, mark - done)
+            done, after[mark] = mark, State([layer[0] for layer in layers], random[0])
         return after[epochs]
 
     def _printed(self, port: Port, n: int, state: State, rows: int | None = None) -> Vector:
@@ -88,10 +97,13 @@ class Replayer:
         lesson = self.lessons[n]
         if self.session.steps[n].message == "trace":
             layers = [kernel.new_layer(w) for w in state.layers]
-            numbers: Vector = []
-            for _ in islice(_updates(port, lesson, layers, [state.random], 1), rows):
-                numbers += chain(*chain(*tracing.quantities(layers).values()))
-            return numbers
+            updates: Matrix = []
+
+            def note() -> None:
+                updates.append(list(chain(*chain(*tracing.quantities(layers).values()))))
+
+            _learn(port, lesson, layers, [state.random], 1, note)
+            return list(chain(*updates[:rows]))
         inputs = mistakes.inputs_of(port, len(state.layers), lesson.inputs[:rows])
         outputs = [forward(state.layers, i) for i in inputs]
         if rows:
@@ -111,10 +123,15 @@ class Replayer:
         return self._printed(port, step, state, PROBE_ROWS)
 
 
-def _updates(
-    port: Port, lesson: Lesson, layers: list[Layer], random: generator.State, epochs: int
-) -> Iterator[None]:
-    """Train the layers as the port does, pausing after each example."""
+def _learn(
+    port: Port,
+    lesson: Lesson,
+    layers: list[Layer],
+    random: generator.State,
+    epochs: int,
+    after_each: Callable[[], None] | None = None,
+) -> None:
+    """Train the layers as the port does."""
     settings, targets = lesson.settings, lesson.targets
     inputs, weights = mistakes.inputs_of(port, len(layers), lesson.inputs), [x[0] for x in layers]
     batch = {"sum": 1, "mean": len(inputs)}.get(port.get("batch", ""))
@@ -128,7 +145,8 @@ def _updates(
             order = generator.permutation(len(inputs), random)
         for n in order[::direction]:
             learn(inputs[n], targets[n])
-            yield
+            if after_each:
+                after_each()
         for row, changes in rows:
             for k, change in enumerate(changes):
                 row[k], changes[k] = row[k] + change / (batch or 1), 0.0

@@ -8,14 +8,16 @@ from neuralobj import limits
 from neuralobj.errors import InputError
 from neuralobj.scheme.numbers import inexact
 
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]")
+_COLOUR_OR_CLOCK = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?")
+_PROGRESS_BAR = re.compile(r"\d% ?\||\dit/s")
 _PROMPT = re.compile(
     r"\s*(?:(?:>>>|[>$]|\*(?= )|(?:In|Out) ?\[\d+\]:|\d+ \]=>|\[\d+\]>"
     r"|[A-Za-z][\w@().:/~\\-]{0,60}(?: \d+ )?[>$](?= |$))\s*)+"
 )
 _SCHEME_COMMAND = re.compile(r"\s*\((?:define |\w+ '\w)")
 _COMMAND = re.compile(
-    r"\([A-Za-z]|(?!(?:np\.|array|tensor|Vector|List))[A-Za-z_][\w.]* ?[(=]|import |from |\./"
+    r"\([A-Za-z]|(?!(?:np\.|array|tensor|Vector|List))[A-Za-z_][\w.]* ?[(=]|\./"
+    r"|(?:import|from|const|let|var|val|function) "
 )
 _NUMBER = re.compile(
     r"""(?<![\w.]) (?<!\w[-/]) (?P<sign>[-+]?)
@@ -32,7 +34,8 @@ _STATED_EPOCHS = re.compile(
 )
 _PROGRESS = re.compile(rf"\W*{_EPOCHS}\W{{1,3}}\d", re.I)
 _NUMBERED = re.compile(
-    rf"(?:\b(?:example|sample|pattern|row|case|test|update|step|{_EPOCHS})\W{{1,2}}|#|\w\[)$", re.I
+    rf"(?:\b(?:example|sample|pattern|row|case|test|update|step|{_EPOCHS})\W{{1,2}}|#|[\w\]]\[)$",
+    re.I,
 )
 _COUNTED = re.compile(rf" ?:| (?:training )?(?:{_EPOCHS}|examples|samples)\b", re.I)
 _SETTING = re.compile(r"\b(?:rate|alpha|eta|lr|seed|time|elapsed|took|version)[ :=]{1,3}$", re.I)
@@ -49,7 +52,7 @@ class Found(NamedTuple):
     line: int
     is_whole: bool
     before: str  # the text between the number before it and this one
-    in_remark: bool  # on a line of words that speaks of neither outputs nor errors
+    in_remark: bool  # among words that speak of weights, or of neither outputs nor errors
 
 
 class Scan(NamedTuple):
@@ -59,14 +62,21 @@ class Scan(NamedTuple):
 
 
 def scan(text: str) -> Scan:
-    text = _COLOUR.sub("", text).replace("\u2212", "-").replace("\xa0", " ")
+    text = _COLOUR_OR_CLOCK.sub("", text).replace("\u2212", "-").replace("\xa0", " ")
     if re.search(r"\d,\d", text) and not re.search(r"(?<![\w.])\d?\.\d+(?![\d.])", text):
         text = re.sub(r"(?<![\d,])(\d+),(?=\d)", r"\1.", text)  # decimal commas
     lines, has_prompts = _without_commands(text.split("\n"))
     epochs = [int(a or b) for line in lines for a, b in _STATED_EPOCHS.findall(line)]
     if sum(bool(_PROGRESS.match(line)) for line in lines) > 2:  # a log of the training
         lines = ["" if _PROGRESS.match(line) else line for line in lines]
-    numbers = [found for n, line in enumerate(lines, 1) for found in _numbers(line, n)]
+    numbers, in_remark, about_weights = [], False, False
+    for n, line in enumerate(lines, 1):
+        if _WORD.search(line):
+            in_remark, about_weights = not _RESULT_WORD.search(line), "weight" in line.lower()
+        else:
+            in_remark = about_weights  # a listing goes on below its heading
+        if not _PROGRESS_BAR.search(line):
+            numbers += _numbers(line, n, in_remark or about_weights)
     return Scan(numbers, list(dict.fromkeys(reversed(epochs)))[:3], has_prompts)
 
 
@@ -87,8 +97,7 @@ def _without_commands(lines: list[str]) -> tuple[list[str], bool]:
     return kept, has_prompts
 
 
-def _numbers(line: str, line_number: int) -> list[Found]:
-    in_remark = bool(_WORD.search(line)) and not _RESULT_WORD.search(line)
+def _numbers(line: str, line_number: int, in_remark: bool) -> list[Found]:
     numbers, end = [], 0
     for match in _NUMBER.finditer(line):
         before, end = line[max(end, match.start() - 30) : match.start()], match.end()
