@@ -3,6 +3,7 @@
 import contextlib
 import io
 import re
+from itertools import product
 from pathlib import Path
 from statistics import mean, median, stdev
 
@@ -35,21 +36,20 @@ def builds(name, *settings, **options):
 
 
 def gates():
-    for name, bounds, restarts in (("nand", 5, 1), ("xor", 5, 1), ("xor", 2, 1), ("xor", 5, 8)):
-        runs = list(builds(name, 3, 1.0, bounds, 20000, 1000, restarts=restarts))
+    for name, restarts in product(("nand", "xor"), (1, 8)):
+        runs = list(builds(name, 3, 1.0, 5, 20000, 1000, restarts=restarts))
         done = [iteration for iteration, errors, _ in runs if max(errors) < A_GOOD_MINIMUM_ERROR]
-        print(f"{name}, bounds {bounds}, restarts {restarts}: {len(done)} of 30 converge,", end=" ")
-        print(f"after a median of {median(done):.0f} iterations")
-        for seed, (_, errors, (v, _)) in zip(SEEDS, runs):
-            if max(errors) >= A_GOOD_MINIMUM_ERROR:
-                inputs = [datum[0] for datum in convert_data(dataset(name))]
-                sums = [[sum(w * x for w, (x,) in zip(row, i)) for row in v] for i in inputs]
-                print(f"  seed {seed}: errors", *(f"{error:.1e}" for error in errors), end="; ")
-                print("hidden sums", *(" ".join(f"{u:.0f}" for u in row) + " /" for row in sums))
+        stuck = [(errors, v) for _, errors, (v, _) in runs if max(errors) > 0.01]
+        print(f"{name}, restarts {restarts}: {len(done)} converge, {len(stuck)} stick;", end=" ")
+        print(f"median {median(done):.0f} iterations")
+        for errors, v in stuck:
+            inputs = (0.5, *dataset(name)[errors.index(max(errors))][0])
+            sums = [round(sum(w * x for w, x in zip(row, inputs))) for row in v]
+            print(f"  worst error {max(errors):.3f}, where the hidden sums are {sums}")
 
 
 def voting():
-    for hidden, bounds in ((10, 2), (10, 0.5), (30, 2)):
+    for hidden, bounds in ((10, 2), (30, 2)):
         runs = [errors for _, errors, _ in builds("voting", hidden, 1.0, bounds, 5000, 250)]
         wrong = [sum(error > 0.08 for error in errors) for errors in runs]  # past 0.5
         print(

@@ -23,7 +23,8 @@ FLAGS = doctest.ELLIPSIS
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples(page, tmp_path, monkeypatch):
-    shutil.copytree(TRANSCRIPTS, tmp_path / "transcripts")
+    for folder in ("transcripts", "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     names = {}
     for module, indent, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from neuralobj import limits
-from neuralobj.data.table import Table
+from neuralobj.data.table import Column, Table
 from neuralobj.engine import generator
 from neuralobj.engine.choice import choose
 from neuralobj.engine.job import split
@@ -69,7 +69,7 @@ def evaluate(
     folds = [Fold(run_seed, number) for run_seed in run_seeds for number in range(k)]
     size = PLAIN_BATCH if plain else 1
     batches = [folds[start : start + size] for start in range(0, len(folds), size)]
-    work = partial(_play_folds, table, list(table), recipe, k)
+    work = partial(_play_folds, table.targets, list(table), recipe, k)
     with progress("Evaluating", len(folds)) as advance:
         if executor is None:
             seconds = recipes.seconds(recipe, table[0], len(table)) * len(folds)
@@ -91,30 +91,26 @@ def fold_rows(count: int, k: int, fold: Fold) -> tuple[list[int], list[int], int
 
 
 def _play_folds(
-    table: Table,
+    targets: list[Column],
     examples: list[recipes.Example],
     recipe: Recipe,
     k: int,
     folds: list[Fold],
     advance: Advance = lambda _: None,
 ) -> list[Outcome]:
-    parts = [fold_rows(len(table), k, fold) for fold in folds]
+    parts = [fold_rows(len(examples), k, fold) for fold in folds]
     sets = [([examples[n] for n in train], seed) for train, _, seed in parts]
-    fits = recipes.fit(recipe, sets, bool(table.targets[0].labels), advance)
-    return [
-        Outcome(
-            test,
-            answers(fitted, table.targets, [examples[n][0] for n in test]),
-            _trivial(table, train),
-        )
-        for fitted, (train, test, _) in zip(fits, parts)
-    ]
+    fits, outcomes = recipes.fit(recipe, sets, bool(targets[0].labels), advance), []
+    for fitted, (train, test, _) in zip(fits, parts):
+        given = answers(fitted, targets, [examples[n][0] for n in test])
+        outcomes.append(Outcome(test, given, _trivial(targets, train)))
+    return outcomes
 
 
-def _trivial(table: Table, rows: list[int]) -> Any:
+def _trivial(targets: list[Column], rows: list[int]) -> Any:
     """The commonest class of these rows, or their mean."""
-    columns = [[column.values[n] for n in rows] for column in table.targets]
-    if table.targets[0].labels:
+    columns = [[column.values[n] for n in rows] for column in targets]
+    if targets[0].labels:
         return statistics.mode(columns[0])
     means = list(map(statistics.fmean, columns))
     return means[0] if len(means) == 1 else means

@@ -32,17 +32,15 @@ def load(data: Any, target: str | int | None, task: str | None) -> Table:
 
 
 def _table(data: Any, target: str | int | None) -> Table:
-    pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";") and ")" in data[-99:]
-    builtin = isinstance(data, str) and data in NAMES
-    is_file = isinstance(data, str | os.PathLike) and os.path.isfile(data)
-    if (is_file and (target is not None or not builtin)) or (
-        isinstance(data, str | os.PathLike) and not (builtin or pasted)
-    ):
-        if not os.path.exists(data):
-            raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")
+    is_pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";")
+    if isinstance(data, str) and data in NAMES:
+        table = builtin_table(data)
+    elif isinstance(data, str | os.PathLike) and os.path.exists(data):
         return read_data(data, target=target)
-    table = builtin_table(data) if builtin else data
-    table = table if isinstance(table, Table) else Table.from_examples(table)
+    elif isinstance(data, str | os.PathLike) and not is_pasted:
+        raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")
+    else:
+        table = data if isinstance(data, Table) else Table.from_examples(data)
     if target not in (None, table.targets[0].name):
         raise InputError("these data already have their target; only a table file takes one")
     return table
