@@ -11,17 +11,24 @@ from typing import Any, TypeVar
 
 from neuralobj import limits
 from neuralobj.data.columns import flatten, read_converted
-from neuralobj.data.examples import BIAS, reachable, read_examples, read_matrix, read_vectors
+from neuralobj.data.examples import (
+    BIAS,
+    reachable,
+    read_examples,
+    read_matrix,
+    read_vectors,
+    unwrap,
+)
 from neuralobj.data.scaling import convert_data, scale_data, scale_list
 from neuralobj.engine import generator, interpreted, kernel, running
 from neuralobj.engine.job import Examples, Job, split
 from neuralobj.engine.kernel import Matrix
 from neuralobj.errors import InputError
-from neuralobj.progress import progress
+from neuralobj.progress import Advance, progress
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_float
-from neuralobj.settings import amount, chosen_seed, whole
-from neuralobj.two_layer import random_start
+from neuralobj.settings import amount, check_size, chosen_seed, whole
+from neuralobj.two_layer import new_job
 
 __all__ = [
     "A_GOOD_MINIMUM_ERROR",
@@ -43,7 +50,6 @@ __all__ = [
 T = TypeVar("T")
 
 A_GOOD_MINIMUM_ERROR = 1.0e-9
-FOLDS_AT_ONCE = 128  # bounds the memory that a very large k takes
 
 
 def sigmoid(u: float) -> float:
@@ -75,12 +81,16 @@ def back_propagate(datum: Any, alpha: float, v: Matrix, w: Matrix) -> list[Matri
     return interpreted.train([_one_step(datum, alpha, v, w)], 1)[0].layers
 
 
-def _new_net(
-    examples: Examples, rows: Sequence[int], hidden: int, alpha: float, bounds: float, seed: int
-) -> Job:
-    sizes = examples.inputs.width, whole("num_hidden_units", hidden), examples.targets.width
-    start = random_start(*sizes, amount("initial_bounds", bounds), seed)
-    return Job(start.layers, examples, rows, amount("alpha", alpha), True, start.random)
+def _settings(hidden: int, alpha: float, bounds: float) -> tuple[int, float, float]:
+    return (
+        whole("num_hidden_units", hidden),
+        amount("alpha", alpha),
+        amount("initial_bounds", bounds),
+    )
+
+
+def _weights(examples: Examples, hidden: int) -> int:
+    return hidden * (examples.inputs.width + examples.targets.width)
 
 
 def _errors(net: Job, rows: Sequence[int]) -> list[float]:
@@ -88,24 +98,33 @@ def _errors(net: Job, rows: Sequence[int]) -> list[float]:
     return [0.5 * error for error in running.squared_errors(net.layers, net.examples, rows)]
 
 
-def _rounds(nets: list[Job], iterations: int, modulo: int) -> Iterator[tuple[int, list[Job]]]:
+def _rounds(
+    nets: list[Job], iterations: int, modulo: int, advance: Advance
+) -> Iterator[tuple[int, list[Job]]]:
     """Train, yielding after every modulo iterations and after the last."""
     engine = running.engine_for(nets, iterations)
     for done in range(0, iterations, modulo):
         count = min(modulo, iterations - done)
-        with progress("Training", len(nets) * (iterations - done)) as advance:
-            nets = running.train_all(nets, count, engine, advance)
+        nets = running.train_all(nets, count, advance, engine)
         yield done + count, nets
 
 
 def _best_start(starts: list[Job], iterations: int, modulo: int) -> Job:
     """The first to converge, or else the one that ends with the lowest worst error."""
     worst = [0.0]
-    for _, nets in _rounds(starts, iterations, modulo):
-        worst = [max(_errors(net, net.rows)) for net in nets]
-        if min(worst) < A_GOOD_MINIMUM_ERROR:
-            break
+    with progress("Trying the starts", len(starts) * iterations) as advance:
+        for _, nets in _rounds(starts, iterations, modulo, advance):
+            worst = [max(_errors(net, net.rows)) for net in nets]
+            if min(worst) < A_GOOD_MINIMUM_ERROR:
+                break
     return starts[worst.index(min(worst))]
+
+
+def _report(iteration: int, errors: list[float], print_all_errors: bool) -> None:
+    for n, error in enumerate(errors if print_all_errors else [], 1):
+        print(f"Example {n}: error {format_float(error)}")
+    worst, mean = format_float(max(errors)), format_float(average(errors))
+    print(f"Iteration {iteration}: worst error {worst}, mean error {mean}")
 
 
 def net_build(
@@ -127,24 +146,20 @@ def net_build(
     """
     examples = read_converted(data)
     schedule = whole("max_iterations", max_iterations, 0), whole("modulo", modulo)
-    rows = range(len(examples.inputs))
-    starts = [
-        _new_net(examples, rows, num_hidden_units, alpha, initial_bounds, its_seed)
-        for its_seed in generator.seeds(
-            chosen_seed(seed), whole("restarts", restarts, 1, limits.NETS)
-        )
-    ]
+    rows, settings = range(len(examples.inputs)), _settings(num_hidden_units, alpha, initial_bounds)
+    check_size((whole("restarts", restarts, 1, limits.NETS), _weights(examples, settings[0])))
+    seeds = generator.seeds(chosen_seed(seed), restarts)
+    starts = [new_job(examples, rows, *settings, its_seed) for its_seed in seeds]
     # The best is trained a second time, which spares keeping every net's errors until the end.
     net = _best_start(starts, *schedule) if restarts > 1 else starts[0]
-    for iteration, (net,) in _rounds([net], *schedule):  # noqa: B020
-        if iteration % modulo == 0:
-            errors = _errors(net, rows)
-            for n, error in enumerate(errors if print_all_errors else [], 1):
-                print(f"Example {n}: error {format_float(error)}")
-            worst, mean = format_float(max(errors)), format_float(average(errors))
-            print(f"Iteration {iteration}: worst error {worst}, mean error {mean}")
-            if max(errors) < A_GOOD_MINIMUM_ERROR:
-                break
+    with progress("Training", max_iterations) as advance:
+        for iteration, (net,) in _rounds([net], *schedule, advance):  # noqa: B020
+            if iteration % modulo == 0:
+                errors = _errors(net, rows)
+                advance(0)  # wipes the progress line
+                _report(iteration, errors, print_all_errors)
+                if max(errors) < A_GOOD_MINIMUM_ERROR:
+                    break
     return net.layers
 
 
@@ -165,17 +180,16 @@ def _held_out_error(
     """The average error over the folds' rows, each fold tested on a net trained on all else."""
     iterations, count = whole("max_iterations", iterations, 0), len(examples.inputs)
     seeds = generator.seeds(chosen_seed(seed), len(folds))
+    at_once = max(2, min(128, limits.WEIGHTS // _weights(examples, settings[0])))  # for memory
     errors = []
     with progress("Training", len(folds) * iterations) as advance:
-        for first in range(0, len(folds), FOLDS_AT_ONCE):
-            some = slice(first, first + FOLDS_AT_ONCE)
+        for first in range(0, len(folds), at_once):
+            some = slice(first, first + at_once)
             nets = [
-                _new_net(examples, [*range(fold.start), *range(fold.stop, count)], *settings, seed)
+                new_job(examples, [*range(fold.start), *range(fold.stop, count)], *settings, seed)
                 for fold, seed in zip(folds[some], seeds[some])
             ]
-            nets = running.train_all(
-                nets, iterations, running.engine_for(nets, iterations), advance
-            )
+            nets = running.train_all(nets, iterations, advance)
             errors += [
                 error for net, fold in zip(nets, folds[some]) for error in _errors(net, fold)
             ]
@@ -193,7 +207,7 @@ def simple_generalization(
 ) -> float:
     """Train on the first half of plain examples; return the average net_error on the rest."""
     examples = _read_plain(data)
-    count, settings = len(examples.inputs), (num_hidden_units, alpha, initial_bounds)
+    count, settings = len(examples.inputs), _settings(num_hidden_units, alpha, initial_bounds)
     return _held_out_error(examples, [range(count // 2, count)], settings, max_iterations, seed)
 
 
@@ -209,14 +223,14 @@ def k_fold_validation(
 ) -> float:
     """Test each of k runs of plain examples on a net trained on the rest; average net_error."""
     examples = _read_plain(data)
-    count, settings = len(examples.inputs), (num_hidden_units, alpha, initial_bounds)
+    count, settings = len(examples.inputs), _settings(num_hidden_units, alpha, initial_bounds)
     folds = split(count, whole("k", k, 2, count))
     return _held_out_error(examples, folds, settings, max_iterations, seed)
 
 
 def shuffle(items: Iterable[T], *, seed: int | None = None) -> list[T]:
     """The items in a random order."""
-    given = list(items)
+    given = list(unwrap(items))
     return [given[n] for n in generator.permutation(len(given), [chosen_seed(seed)])]
 
 

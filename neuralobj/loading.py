@@ -21,8 +21,8 @@ from neuralobj.settings import whole
 from neuralobj.state import Model, Net, State
 
 DESIGNS: dict[str, Callable[..., tuple[Model, State]]] = {
-    "create_neural_net": single_layer.design,
-    "create_two_layer_net": two_layer.design,
+    "create_neural_net": single_layer.model_and_state,
+    "create_two_layer_net": two_layer.model_and_state,
 }
 
 

@@ -5,7 +5,8 @@ What only one message needs is imported there, which keeps start-up short.
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, TextIO
 
 from neuralobj.data.examples import one_or_many, parsed, read_vectors
 from neuralobj.engine.exact import as_floats, average_error
@@ -27,14 +28,18 @@ MESSAGES = {
 }
 
 
-def create_object(model: Model, state: State) -> Net:
-    """The net: a function of a message and its data, with `state` in a closure cell."""
+def create_object(model: Model, state: State, out: TextIO | None = None) -> Net:
+    """The net: a function of a message and its data, with `state` in a closure cell.
+
+    It prints to `out`, or else to whatever standard output is at the time.
+    """
+    say = partial(print, file=out)
     epochs: int = model.settings["epochs"]
     latest: Training | None = None
 
     def train(data: Any) -> None:
         nonlocal state, latest
-        start = model.lesson(state, model.read(data))
+        start = model.training_job(state, model.read(data))
         goes_on = latest and latest.start.examples == start.examples
         earlier = latest if latest and goes_on else Training(start, 0)
         done = 0
@@ -50,16 +55,16 @@ def create_object(model: Model, state: State) -> Net:
             print(note, file=sys.stderr)
             raise
         state = state._replace(trained=True)
-        print(f"Trained network for {epochs} epochs.")
+        say(f"Trained network for {epochs} epochs.")
 
     def test(data: Any) -> None:
         inputs, targets = model.read(data)
         outputs = model.outputs(state.layers, inputs)
         stage = "after" if state.trained else "before"
         average = format_number(average_error(outputs, targets))
-        print(f"Network outputs {stage} training:")
-        print("\n".join(map(format_vector, outputs)))
-        print(f"Average sum squared error {stage} training: {average}")
+        say(f"Network outputs {stage} training:")
+        say("\n".join(map(format_vector, outputs)))
+        say(f"Average sum squared error {stage} training: {average}")
 
     def predict(data: Any) -> list[float] | list[list[float]]:
         rows, single = one_or_many(data)
@@ -82,8 +87,8 @@ def create_object(model: Model, state: State) -> Net:
     def trace(data: Any) -> None:
         from neuralobj import tracing
 
-        for line in tracing.lines(model.lesson(state, model.read(data))):
-            print(line)
+        for line in tracing.lines(model.training_job(state, model.read(data))):
+            say(line)
 
     def save(path: Any) -> None:
         from neuralobj import saving
@@ -91,12 +96,12 @@ def create_object(model: Model, state: State) -> Net:
         saving.save(path, model, state)
 
     def plot(data: Any) -> Any:
-        from neuralobj.study.plots import plot_net
+        from neuralobj.plotting import plot_net
 
         return plot_net(model, state, latest, model.read(data))
 
     def show_help(_: Any) -> None:
-        print(net.__doc__)
+        say(net.__doc__)
 
     methods: dict[str, Callable[[Any], Any]] = {
         "train": train,
@@ -114,7 +119,9 @@ def create_object(model: Model, state: State) -> Net:
     def net(message: str, data: Any = None) -> Any:
         if isinstance(message, str) and message in methods:
             return methods[message](data)
-        return _bad_operation(message)
+        say(f"\nERROR: Bad operation on object: {message}")
+        if out is None:
+            print(_suggestion(message), file=sys.stderr)
 
     # repr() and help() show these.
     arguments = (
@@ -127,10 +134,8 @@ def create_object(model: Model, state: State) -> Net:
     return net
 
 
-def _bad_operation(message: object) -> Any:
+def _suggestion(message: object) -> str:
     from difflib import get_close_matches
 
-    print(f"\nERROR: Bad operation on object: {message}")
     nearest = get_close_matches(str(message).lower()[:50], MESSAGES, n=1)
-    hint = f"Did you mean '{nearest[0]}'?" if nearest else "'help' lists the messages."
-    print(hint, file=sys.stderr)
+    return f"Did you mean '{nearest[0]}'?" if nearest else "'help' lists the messages."

@@ -13,7 +13,10 @@ PATIENCE = 1.0  # seconds before the line appears
 
 @contextmanager
 def progress(label: str, total: float) -> Iterator[Advance]:
-    """Gives a function to call, from any thread, with each amount of work done."""
+    """Gives a function to call, from any thread, with each amount of work done.
+
+    An amount of 0 wipes the line, so that something else can be printed.
+    """
     stream, lock = sys.stderr, threading.Lock()
     visible = stream is not None and stream.isatty()
     start = time.monotonic()
@@ -25,18 +28,17 @@ def progress(label: str, total: float) -> Iterator[Advance]:
         with lock:
             now, done = time.monotonic(), done + amount
             first = first or (now, done)
-            if visible and now >= due and now - first[0] > 0.2 and first[1] < done < total:
+            if not amount and line:
+                print("\r" + " " * len(line) + "\r", end="", file=stream, flush=True)
+                line = ""
+            if amount and visible and now >= due and first[1] < done < total:
                 left = round((total - done) * (now - first[0]) / (done - first[1]))
-                line = f"{label}: {done / total:.0%}, {left // 60}:{left % 60:02} left".ljust(
-                    len(line)
-                )
+                text = f"{label}: {done / total:.0%}, {left // 60}:{left % 60:02} left"
+                line, due = text.ljust(len(line)), now + 0.2
                 print("\r" + line, end="", file=stream, flush=True)
-                due = now + 0.2
 
     try:
         yield advance
     finally:
-        with lock:
-            visible = False
-            if line:
-                print("\r" + " " * len(line) + "\r", end="", file=stream, flush=True)
+        visible = False
+        advance(0)

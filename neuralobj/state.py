@@ -28,7 +28,7 @@ class Model(NamedTuple):
     read: Callable[[Any], Examples]
     read_weights: Callable[[Any], list[Matrix]]
     outputs: Callable[[list[Matrix], Vectors], Matrix]
-    lesson: Callable[[State, Examples], Job]
+    training_job: Callable[[State, Examples], Job]
     train: Callable[[Job, int], Iterator[tuple[int, Job]]]
 
 

@@ -10,16 +10,19 @@ For each example, in a new random order each epoch (kernel.back_propagate):
     v      = v + rate (hdelta . tr[i])
 
 Every number is a float.
+
+'train' runs kernel.train_two_layers, and 'test' runs kernel.activate on each layer and then
+kernel.average_error. The files in between only make that faster, and change no digit.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
-from neuralobj.data.examples import BIAS, as_list, reachable, read_examples, read_matrix
+from neuralobj.data.examples import BIAS, reachable, read_examples, read_v_and_w
 from neuralobj.engine import running
 from neuralobj.engine.generator import random_matrix
 from neuralobj.engine.job import Examples, Job
 from neuralobj.engine.kernel import Matrix
-from neuralobj.errors import InputError, counted
 from neuralobj.messages import create_object
 from neuralobj.settings import amount, check_size, chosen_seed, switch, whole
 from neuralobj.state import Model, Net, State
@@ -38,19 +41,27 @@ def create_two_layer_net(
 ) -> Net:
     """A two-layer net, as a closure M(message, data). M('help') lists the messages."""
     arguments = n_in, n_hidden, n_out, learning_rate, initial_bounds, epochs, shuffle, seed
-    return create_object(*design(*arguments))
+    return create_object(*model_and_state(*arguments))
 
 
 def random_start(inputs: int, hidden: int, outputs: int, bounds: float, seed: int) -> State:
-    """V and then W, between -bounds and bounds. `inputs` counts the bias."""
-    check_size((hidden, inputs), (outputs, hidden))
+    """V and then W, row by row, each weight uniform * (2 * bounds) - bounds."""
+    check_size((hidden, inputs), (outputs, hidden))  # `inputs` counts the bias
     random = [seed]
     v = random_matrix(hidden, inputs, bounds, random)
     w = random_matrix(outputs, hidden, bounds, random)
     return State([v, w], random[0])  # the shuffles go on from here
 
 
-def design(
+def new_job(
+    examples: Examples, rows: Sequence[int], hidden: int, rate: float, bounds: float, seed: int
+) -> Job:
+    """A new net that is to learn these rows, for callers that need no closure."""
+    start = random_start(examples.inputs.width, hidden, examples.targets.width, bounds, seed)
+    return Job(start.layers, examples, rows, rate, shuffled=True, random=start.random)
+
+
+def model_and_state(
     n_in: int,
     n_hidden: int,
     n_out: int,
@@ -61,34 +72,38 @@ def design(
     seed: int | None,
 ) -> tuple[Model, State]:
     """How the net behaves, and the state it starts in."""
+    n_in, n_hidden, n_out = whole("n_in", n_in), whole("n_hidden", n_hidden), whole("n_out", n_out)
+    rate, bounds = amount("learning_rate", learning_rate), amount("initial_bounds", initial_bounds)
+    epochs, seed = whole("epochs", epochs, 0), chosen_seed(seed)
     settings = {
-        "n_in": (n_in := whole("n_in", n_in)),
-        "n_hidden": (n_hidden := whole("n_hidden", n_hidden)),
-        "n_out": (n_out := whole("n_out", n_out)),
-        "learning_rate": (rate := amount("learning_rate", learning_rate)),
-        "initial_bounds": (bounds := amount("initial_bounds", initial_bounds)),
-        "epochs": whole("epochs", epochs, 0),
-        "shuffle": (shuffle := switch("shuffle", shuffle)),
-        "seed": (seed := chosen_seed(seed)),
+        "n_in": n_in,
+        "n_hidden": n_hidden,
+        "n_out": n_out,
+        "learning_rate": rate,
+        "initial_bounds": bounds,
+        "epochs": epochs,
+        "shuffle": switch("shuffle", shuffle),
+        "seed": seed,
     }
 
     def read(data: Any) -> Examples:
         return reachable(read_examples(data, n_in, n_out, [BIAS]))
 
     def read_weights(data: Any) -> list[Matrix]:
-        parts = as_list(data, "the weights as [V, W]")
-        if len(parts) != 2:
-            raise InputError(f"the weights have {counted(len(parts), 'part')}; expected [V, W]")
-        v = read_matrix(parts[0], "V", n_hidden, 1 + n_in)
-        w = read_matrix(parts[1], "W", n_out, n_hidden)
-        return [v.floats, w.floats]
+        return read_v_and_w(data, 1 + n_in, n_hidden, n_out)
 
-    def lesson(state: State, examples: Examples) -> Job:
+    def training_job(state: State, examples: Examples) -> Job:
         rows = range(len(examples.inputs))
-        return Job(state.layers, examples, rows, rate, shuffle, state.random)
+        return Job(state.layers, examples, rows, rate, bool(shuffle), state.random)
 
     model = Model(
-        "create_two_layer_net", settings, [BIAS],
-        read, read_weights, running.outputs, lesson, running.train,
-    )  # fmt: skip
+        factory="create_two_layer_net",
+        settings=settings,
+        bias=[BIAS],
+        read=read,
+        read_weights=read_weights,
+        outputs=running.outputs,
+        training_job=training_job,
+        train=running.train,
+    )
     return model, random_start(1 + n_in, n_hidden, n_out, bounds, seed)

@@ -4,6 +4,7 @@ import json
 import random
 import re
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import combinations
 
@@ -142,6 +143,7 @@ def test_a_short_number_in_a_precise_output_is_taken_as_precise():
         (golden("example-2"), "unrelated"),
         (golden("example-1")[:250], "cut off after"),
         (golden("example-1")[:-14], "cut off"),
+        (golden("example-1").partition("epochs.")[2], "leaves out a test"),
         (golden("example-1") + "#(0.25)\n", "more than the session's 10 numbers"),
         (golden("example-1").replace("0.11920292202211755", "NaN"), "wrong before training"),
         (golden("example-1").replace("0.1321", "0.3321"), "how the error is computed"),
@@ -234,6 +236,13 @@ def test_a_session_without_a_repeatable_answer(write, options):
     session = write(f"(define N (create-two-layer-net 1 1 1 {options})) (N 'test '((1 1)))")
     with pytest.raises(InputError, match="line 1: this net has no repeatable answer"):
         check(session, "0.5")
+
+
+def test_checking_in_threads_leaves_standard_output_alone(capsys):
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(check, ["short-single-layer"] * 4, [golden("short-single-layer")] * 4))
+    print("mine")
+    assert capsys.readouterr().out == "mine\n"
 
 
 def test_checking_saves_nothing(write, tmp_path):

@@ -119,7 +119,7 @@ def test_a_closed_pipe_ends_quietly(write):
 
 @pytest.mark.parametrize("terminal", [True, False])
 def test_progress_shows_on_a_terminal_only(capsys, monkeypatch, terminal):
-    clock = iter([0, 0.5, 30.5])
+    clock = iter([0, 0.5, 30.5, 31])
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     with monkeypatch.context() as patch:
         patch.setattr(progress.time, "monotonic", lambda: next(clock))

@@ -60,6 +60,10 @@ FORMS = {
     "empty cell": CLEAN.replace("?", ""),
     "currency": re.sub(r",(\d+),", r",$\1,", CLEAN),
     "total row": CLEAN + "Total,,1360,\n",
+    "unlabelled total": CLEAN + "23.25,,1360,\n",
+    "total, mean and source": CLEAN + "Total,,1360,\nMean,,272,\n\nSource: a market\n",
+    "dates": with_first_column(["when", *(f"2026-01-0{n // 2 + 1}" for n in range(6))]),
+    "years as names": CLEAN.replace("size", "2019").replace("weight", "2020"),
     "header twice": CLEAN.replace("\n4.5", "\nsize,colour,weight,kind\n4.5"),
     "names": with_first_column(["name", *"abcdef"]),
     "ids": with_first_column(["fruit_id", 17, 3, 99, 4, 8, 12]),
@@ -90,9 +94,30 @@ def test_headers_and_their_absence(write):
 
 def test_what_is_left_out_is_said(write):
     assert read_data(write("Fruit\n" + FORMS["names"]), target="kind").notes == [
-        "Skipped 1 line of titles or notes: 1.",
+        "Skipped as titles, notes or totals: line 1.",
         "Left out column 1 (name), which only identifies rows.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("a\tb\ty\n8.703\t1,2\t1\n2.125\tred\t2\n3.375\tblue\t1\n", [8.703, 2.125, 3.375]),
+        ("gene,y\n" + "AA,1\nAa,2\naa,3\n" * 2, ["AA", "Aa", "aa"] * 2),
+        ("a,y\n" + "none,none\nsome,all\n" * 3, ["none", "some"] * 3),
+        ("dose,b,y\n" + "".join(f"{n},{n % 3},{n}\n" for n in range(12)), list(range(12))),
+        ('a,b,y\n1,"foo, ",2\n' + "2,x,3\n" * 30000, [1] + [2] * 30000),
+        ("a,b,y\n0,0,no\n0,1,no\n1,0,no\n1,1,yes\n", [0, 0, 1, 1]),
+    ],
+    ids=["commas in words", "letter case", "none", "a counted quantity", "a long file", "AND"],
+)
+def test_data_that_looks_like_something_else(write, text, column):
+    assert read_data(write(text), target="y").inputs[0].values == column
+
+
+def test_a_rare_first_row_of_words_is_no_header(write):
+    text = "overcast,hot,yes\nrain,mild,yes\nsunny,cool,yes\nsunny,mild,no\nrain,cool,no"
+    assert len(read_data(write(text), target=3)) == 5
 
 
 def test_numbers_with_a_regular_word_are_categories(write):
@@ -116,6 +141,9 @@ def test_numbers_with_a_regular_word_are_categories(write):
         ("a,b\n1,5,2,5\n3,5,4,5\n2,5,1,5\n", 2, "line 1: .*decimal commas"),
         ("a;b\n1,500;1\n2,250;2\n", 2, "line 2, column 1.*decimal mark or a thousands mark"),
         ("a;b;c\n1,5;2.5;1.065\n2,5;3.5;735\n", 1, "line 2, column 3.*thousands mark"),
+        ("a;y\n1.250 \u20ac;2\n950 \u20ac;4\n", 2, "line 2, column 1.*thousands mark"),
+        (CLEAN.replace("1200,pear", '1200,"pear'), 4, "line 3: a quotation mark is left open"),
+        (CLEAN.replace("size", "größe").encode("cp1252"), "größe", "save it as CSV UTF-8"),
         ("1\n2\n", 1, "only one column"),
         ("name,y\n" + "".join(f"{x},1\n" for x in "abcdef"), "y", "no column is left"),
         ("'(((1 2) (1)) ((1) (1)))", None, "example 2: has 1 input"),

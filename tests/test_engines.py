@@ -106,6 +106,11 @@ def test_a_large_job_is_compiled_even_with_nowhere_to_cache_it():
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_numba_switched_off_means_plain_python():
+    done = python(TRAIN, NUMBA_DISABLE_JIT="1")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_compiled_without_numba_is_a_clear_error():
     done = python(f"import sys; sys.modules['numba'] = None; {TRAIN}", NEURALOBJ_ENGINE="compiled")
     assert "`fast` extra" in done.stderr.splitlines()[-1]

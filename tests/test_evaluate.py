@@ -37,7 +37,7 @@ def test_classes_from_a_sorted_file(cli, write, brief):
     (a, b), (c, d) = result["confusion"]["counts"]
     assert (a + b, c + d) == (20, 20)
     assert result["accuracy"]["mean"] == pytest.approx((a + d) / 40)
-    assert result["baseline"] <= 0.5
+    assert result["baseline"] == 0.5
     status, text, _ = cli(*arguments, "--seed", result["seed"])
     assert status == 0
     assert f"Accuracy  {result['accuracy']['mean']:.1%}" in text
@@ -50,7 +50,7 @@ def test_numbers_are_scored_in_their_own_units(plain, brief):
     squares = [(y - given) ** 2 for (_, y), given in zip(LINE, result.predictions)]
     assert result.score.mean == pytest.approx(math.sqrt(statistics.mean(squares)))
     assert result.score.low < result.score.mean < result.score.high < result.baseline / 2
-    assert result.baseline == pytest.approx(statistics.pstdev(y for _, y in LINE), rel=0.2)
+    assert result.baseline == pytest.approx(statistics.pstdev(y for _, y in LINE))
     assert result.predictor()([[0], [5]]) == pytest.approx([1000, 1250], abs=60)
 
 
@@ -73,6 +73,13 @@ def test_the_predictor_takes_the_file_s_own_units_and_labels(write, brief):
             predict(row)
 
 
+def test_the_predictor_reads_numbers_as_the_file_has_them(write, brief):
+    path = write("price;y\n" + "".join(f"{n}.250,50 \u20ac;{n},5\n" for n in range(1, 10)))
+    predict = evaluate(path, target="y", **QUICK).predictor()
+    assert predict("9.250,50 \u20ac") == predict(9250.5)
+    assert predict("9.250") == predict(9250) != predict(9.25)
+
+
 def test_how_a_target_is_taken(brief, write):
     coded = [(n, n % 3) for n in range(9)]
     assert evaluate(coded, **QUICK).labels == (0, 1, 2)
@@ -80,7 +87,7 @@ def test_how_a_target_is_taken(brief, write):
     assert evaluate(dataset("example-2"), **QUICK).labels == (1, 2)
     assert len(evaluate([(n, (n, -n)) for n in range(6)], **QUICK).predictions[0]) == 2
     gap = evaluate(write("x,y\n1,2.5\n2,?\n4,3\n3,8\n"), target="y", **QUICK)
-    assert gap.table.notes == ["Left out 1 row without a target."]
+    assert gap.table.notes == ["Left out 1 row whose target is empty, ? or NA."]
 
 
 def test_each_run_tests_every_row_once_on_new_folds():

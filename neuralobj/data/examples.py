@@ -12,6 +12,7 @@ from typing import Any
 
 from neuralobj import limits
 from neuralobj.engine.job import Examples, Vectors
+from neuralobj.engine.kernel import Matrix
 from neuralobj.errors import InputError, InputTypeError, at, counted
 from neuralobj.scheme.numbers import Number, inexact, plain
 from neuralobj.scheme.reader import read_datum
@@ -165,3 +166,11 @@ def read_matrix(data: Any, name: str, rows: int | None = None, width: int | None
     if not items or len(items) != (rows or len(items)):
         raise InputError(f"{name} has {counted(len(items), 'row')}; expected {rows or 'some'}")
     return read_vectors(items, width, f"{name}, row", "weight")
+
+
+def read_v_and_w(data: Any, inputs: int, hidden: int, outputs: int) -> list[Matrix]:
+    parts = as_list(data, "the weights as [V, W]")
+    if len(parts) != 2:
+        raise InputError(f"the weights have {counted(len(parts), 'part')}; expected [V, W]")
+    v, w = read_matrix(parts[0], "V", hidden, inputs), read_matrix(parts[1], "W", outputs, hidden)
+    return [v.floats, w.floats]

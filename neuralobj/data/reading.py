@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from itertools import compress
 from numbers import Integral
 
 from neuralobj import limits
@@ -16,6 +17,13 @@ LISP_SUFFIXES = {".scm", ".ss", ".rkt", ".lisp", ".lsp", ".cl"}
 
 _LISP_START = re.compile(r"#\||#lang|'\s*\(|\(\s*(?:\(|#\(|def|set[qf]|$)", re.IGNORECASE)
 _ID_NAME = re.compile(r"(?i:^(?:|#|no\.?|nr\.?|row|index|unnamed.*)$|(?<![a-z])id\b)|[a-z]I[dD]$")
+_QUANTITY_NAME = re.compile(
+    r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level)s?\b",
+    re.I,
+)
+_DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
+_HUNDREDS = re.compile(r"\D{0,2}[1-9]\d\d\D{0,7}")
+NOT_UTF_8 = "The file is not UTF-8, so some letters show as codes; save it as CSV UTF-8."
 
 
 def read_data(path: FilePath, *, target: str | int | None = None) -> Table:
@@ -38,16 +46,16 @@ def parse_table(text: str, target: str | int | None) -> Table:
     names = [name or f"column {n}" for n, name in enumerate(given, 1)]
     goal = _find_target(target, names)
     readings = [{cell: read_number(cell) for cell in set(cells)} for cells in columns]
-    marks = set().union(*(decimal_marks(column.values()) for column in readings))
+    numeric = list(map(_is_numeric, columns, readings))
+    marks = set().union(*(decimal_marks(found.values()) for found in compress(readings, numeric)))
     inputs, targets, identifiers = [], [], []
     for k, cells in enumerate(columns):
-        name = shorten(names[k])
-        place = f"column {k + 1}" + f" ({name})" * bool(given[k])
+        place = f"column {k + 1}" + f" ({shorten(names[k])})" * bool(given[k])
         if k != goal and header and _ID_NAME.search(given[k]) and _mostly_distinct(cells):
             identifiers.append(place)
             continue
-        if _is_numeric(cells, readings[k]):
-            column = Column(names[k], _numbers(cells, readings[k], marks, lines, place))
+        if numeric[k]:
+            column = _numbers(names[k], cells, readings[k], marks, lines, place)
         else:
             column = _categories(names[k], cells)
         if k == goal:
@@ -56,11 +64,17 @@ def parse_table(text: str, target: str | int | None) -> Table:
             notes += [f"Left out {place}, which is empty."] * bool(given[k])
         elif column.labels and len(set(column.values)) == 1:
             notes.append(f"Left out {place}, which has the same word in every row.")
+        elif len(column.labels) > 2 and all(map(_DATE_OR_TIME.match, column.labels)):
+            notes.append(f"Left out {place}, which holds dates or times; give them as numbers.")
         elif _names_rows(column) or (len(columns) > 2 and _counts_rows(column)):
             identifiers.append(place)
         else:
             inputs.append(column)
+        if column.labels and column in (*inputs[-1:], *targets):
+            notes += _merged(column, cells, place)
     notes += [f"Left out {place}, which only identifies rows." for place in identifiers]
+    if re.search(r"\\x[89a-f][0-9a-f]", text):
+        notes.append(NOT_UTF_8)
     if not inputs:
         raise InputError(" ".join(["no column is left as an input.", *notes]))
     return Table(inputs, targets, notes)
@@ -81,7 +95,8 @@ def _find_target(target: object, names: list[str]) -> int:
         f"{n}" if name == f"column {n}" else f"{n} {shorten(name, 30)}"
         for n, name in enumerate(names, 1)
     )
-    raise InputError(f"{cause}; the columns are {shorten(listed, 2000)}")
+    advice = f". {NOT_UTF_8}" if "\\x" in listed else ""
+    raise InputError(f"{cause}; the columns are {shorten(listed, 2000)}{advice}")
 
 
 def _is_numeric(cells: tuple[str, ...], readings: dict[str, Reading | None]) -> bool:
@@ -100,50 +115,55 @@ def _is_numeric(cells: tuple[str, ...], readings: dict[str, Reading | None]) -> 
 
 
 def _numbers(
+    name: str,
     cells: tuple[str, ...],
     readings: dict[str, Reading | None],
     table_marks: set[str],
     lines: list[int],
     place: str,
-) -> list[float | None]:
+) -> Column:
     marks = decimal_marks(readings.values()) or table_marks
     if len(marks) > 1:
         votes = Counter(mark for cell in cells for mark in decimal_marks([readings[cell]]))
         marks = {mark for mark, _ in votes.most_common(1)}
     units = Counter(reading.unit for cell in cells if (reading := readings[cell]))
     unit, mark = units.most_common(1)[0][0], "," if marks == {","} else "."
+    # With nothing else to go by, 1.250 beside 950 is as likely to be 1250 as 1.25.
+    unsure = not marks and (table_marks or any(_HUNDREDS.fullmatch(cell) for cell in readings))
     values: dict[str, float | None] = {}
     for cell in dict.fromkeys(cells):
         reading, cause = readings[cell], ""
         if reading is None:
-            cause = (
-                ""
-                if fold(cell) in MISSING_NUMBER
-                else "is not a finite number, though the rest are"
-            )
+            if fold(cell) not in MISSING_NUMBER:
+                cause = "is not a finite number, though the rest are"
         elif reading.unit != unit:
             cause = "has another unit than the rest of the column"
         elif mark not in reading.values:
             cause = f"does not have the decimal mark {mark!r}, as the rest do"
-        elif not marks and ("," in cell or (table_marks and len(set(reading.values.values())) > 1)):
-            cause = (
-                "could have a decimal mark or a thousands mark; write it with a decimal point only"
-            )
+        elif len(set(reading.values.values())) > 1 and (unsure or (not marks and "," in cell)):
+            cause = "could have a decimal mark or a thousands mark; write it like 1250 or 1.2500"
         if cause:
             raise InputError(f"line {lines[cells.index(cell)]}, {place}: {shorten(cell)!r} {cause}")
         values[cell] = reading.values[mark] if reading else None
-    return list(map(values.__getitem__, cells))
+    return Column(name, list(map(values.__getitem__, cells)), unit=unit, decimal_mark=mark)
 
 
 def _categories(name: str, cells: tuple[str, ...]) -> Column:
     """Each category goes by its commonest spelling."""
-    spellings: dict[str, str] = {}
-    labels = {
-        cell: None if fold(cell) in MISSING else spellings.setdefault(fold(cell).rstrip("."), cell)
-        for cell, _ in Counter(cells).most_common()
+    keys = {
+        c: fold(c).rstrip(".") for c, _ in Counter(cells).most_common() if fold(c) not in MISSING
     }
-    in_order = tuple(spellings[key] for key in sorted(spellings))
-    return Column(name, list(map(labels.__getitem__, cells)), in_order)
+    if len(set(keys.values())) == 1:  # the letter case is all that there is, as in AA, Aa and aa
+        keys = {cell: cell for cell in keys}
+    spellings: dict[str, str] = {}
+    labels = {cell: spellings.setdefault(key, cell) for cell, key in keys.items()}
+    return Column(name, list(map(labels.get, cells)), tuple(map(spellings.get, sorted(spellings))))
+
+
+def _merged(column: Column, cells: tuple[str, ...], place: str) -> list[str]:
+    pairs = dict(zip(cells, column.values)).items()
+    merged = [f"{cell!r} as {label!r}" for cell, label in pairs if label not in (None, cell)]
+    return [f"In {place}, took {shorten(', '.join(merged), 200)}."] if merged else []
 
 
 def _mostly_distinct(cells: tuple[str, ...]) -> bool:
@@ -158,6 +178,8 @@ def _names_rows(column: Column) -> bool:
 
 def _counts_rows(column: Column) -> bool:
     count = len(column.values)
+    if _QUANTITY_NAME.search(column.name):
+        return False
     return count >= 10 and any(column.values == list(range(n, n + count)) for n in (0, 1))
 
 

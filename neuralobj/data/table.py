@@ -22,6 +22,8 @@ class Column:
     name: str
     values: list[Any] = field(repr=False)
     labels: tuple[Any, ...] = ()
+    unit: str = ""  # as the file has it on each number, such as $ or %
+    decimal_mark: str = "."
 
     @property
     def width(self) -> int:

@@ -15,12 +15,14 @@ from neuralobj.errors import InputError
 Task = Literal["outputs", "one layer", "two layers", "4 lanes", "8 lanes"]  # compiled separately
 
 WORTH_LOADING = 0.5  # seconds of plain Python: about what numba takes to load
+WORTH_COMPILING = 5.0  # about what a first compile takes; small jobs have to add up to this
 WORTH_CALLING = 50e-6  # less than this is over before the numbers could be packed
 
-_asked: dict[Task, float] = defaultdict(float)  # so that many small jobs count as a large one
+_asked: dict[Task, float] = defaultdict(float)  # seconds so far
 
 
 class Engine(Protocol):
+    COMPILED: bool
     SPEED: int
 
     def train(self, jobs: Sequence[Job], epochs: int) -> list[Job]: ...
@@ -38,14 +40,14 @@ def choose(task: Task, seconds: float) -> Engine:
     forced = os.environ.get("NEURALOBJ_ENGINE", "").lower()
     if forced not in ("", "python", "compiled"):
         raise InputError(f"NEURALOBJ_ENGINE is {forced!r}; it must be python, compiled or unset")
-    _asked[task] += seconds
-    worth_it = _asked[task] > WORTH_LOADING and seconds > WORTH_CALLING
+    _asked[task] += WORTH_COMPILING if seconds > WORTH_LOADING else seconds
+    worth_it = _asked[task] >= WORTH_COMPILING and seconds > WORTH_CALLING
     if forced == "python" or not (forced or worth_it):
         return interpreted
     engine = _compiled(task)
     if forced and engine is None:
         raise InputError(
-            "NEURALOBJ_ENGINE is compiled, but numba cannot be imported; install neuralobj's"
+            "NEURALOBJ_ENGINE is compiled, but numba is absent or off; install neuralobj's"
             " `fast` extra, or unset the variable"
         )
     return engine or interpreted
@@ -55,8 +57,10 @@ def choose(task: Task, seconds: float) -> Engine:
 def _compiled(task: Task) -> Engine | None:
     def load() -> Engine | None:
         try:
-            import numba  # noqa: F401
+            import numba
         except ImportError:
+            return None
+        if numba.config.DISABLE_JIT:
             return None
         from neuralobj.engine import compiled
 

@@ -6,9 +6,7 @@ leaves the rest to the engines.
 """
 
 import math
-import operator
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import chain
 from typing import Any
 
@@ -61,9 +59,9 @@ def as_floats(found: Matrix) -> Matrix:
 
 
 def average_error(found: Matrix, targets: Vectors) -> Any:
-    """The sum of squares, averaged over the examples. It is exact if every term is."""
+    """kernel.average_error, which is exact if every term is."""
     wanted = targets.floats if as_floats(found) is found else lifted(targets.given)
-    return reduce(operator.add, map(kernel.squared_error, wanted, found)) / len(found)
+    return kernel.average_error(wanted, found)
 
 
 def train(job: Job, epochs: int) -> Iterator[tuple[int, Job]]:

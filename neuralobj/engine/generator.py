@@ -3,12 +3,12 @@
 For a seed, `uniform` gives the same numbers as Java's `new SplittableRandom(seed).nextDouble()`.
 """
 
-State = list[int]  # one 64-bit word, which starts as the seed; in a list so that a draw can move it
+Generator = list[int]  # its state: one 64-bit word, at first the seed, in a list so it can change
 
 MASK = 0xFFFFFFFFFFFFFFFF
 
 
-def next_word(random: State) -> int:
+def next_word(random: Generator) -> int:
     """The next 64 random bits."""
     z = random[0] = (random[0] + 0x9E3779B97F4A7C15) & MASK
     z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & MASK
@@ -16,12 +16,12 @@ def next_word(random: State) -> int:
     return z ^ (z >> 31)
 
 
-def uniform(random: State) -> float:
+def uniform(random: Generator) -> float:
     """A number from 0 up to, but not including, 1."""
     return (next_word(random) >> 11) * 2.0**-53
 
 
-def shuffle(rows: list[int], order: list[int], random: State) -> None:
+def shuffle(rows: list[int], order: list[int], random: Generator) -> None:
     """Fill `order` with `rows` in a random order (Fisher and Yates, from the last place down)."""
     for k in range(len(rows)):
         order[k] = rows[k]
@@ -30,14 +30,14 @@ def shuffle(rows: list[int], order: list[int], random: State) -> None:
         order[k], order[j] = order[j], order[k]
 
 
-def permutation(count: int, random: State) -> list[int]:
+def permutation(count: int, random: Generator) -> list[int]:
     """The numbers below `count`, in a random order."""
     order = [0] * count
     shuffle(list(range(count)), order, random)
     return order
 
 
-def random_matrix(rows: int, columns: int, bound: float, random: State) -> list[list[float]]:
+def random_matrix(rows: int, columns: int, bound: float, random: Generator) -> list[list[float]]:
     """Numbers between -bound and bound, drawn row by row."""
     return [[uniform(random) * (2 * bound) - bound for _ in range(columns)] for _ in range(rows)]
 

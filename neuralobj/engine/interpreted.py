@@ -7,6 +7,7 @@ from neuralobj.engine import kernel
 from neuralobj.engine.job import Job, Vectors
 from neuralobj.engine.kernel import Matrix
 
+COMPILED = False
 SPEED = 1  # roughly, against this engine
 
 

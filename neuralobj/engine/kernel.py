@@ -2,13 +2,14 @@
 
     i  inputs      h  hidden outputs    v  weights into the hidden units
     c  targets     o  outputs           w  weights into the output units
+    x  whatever a layer takes in        u  its units' weighted sums: hsum and osum
 
 A matrix has one row a unit. Sums run left to right, and the brackets are meant: any other order
 changes the last digits. Each function writes its result into a list that the caller provides,
 so that the same lines run on floats, on Scheme's exact numbers, and compiled.
 """
 
-from neuralobj.engine.generator import State, shuffle
+from neuralobj.engine.generator import Generator, shuffle
 from neuralobj.scheme.numbers import exp
 
 Vector = list[float]
@@ -32,7 +33,7 @@ def weigh(w: Matrix, x: Vector, u: Vector) -> None:
     inputs = range(len(x))
     for j in range(len(u)):
         row = w[j]
-        total: float = 0
+        total: float = 0  # not 0.0, which would make an exact sum inexact
         for k in inputs:
             total = total + row[k] * x[k]
         u[j] = total
@@ -78,6 +79,14 @@ def squared_error(c: Vector, o: Vector) -> float:
     return total
 
 
+def average_error(targets: Matrix, outputs: Matrix) -> float:
+    """The squared error, averaged over the examples."""
+    total: float = 0
+    for n in range(len(outputs)):
+        total = total + squared_error(targets[n], outputs[n])
+    return total / len(outputs)
+
+
 def delta_rule(output: Layer, i: Vector, c: Vector, rate: float) -> None:
     """Learn from one example with one layer."""
     w, osum, o, odelta = output
@@ -90,7 +99,7 @@ def back_propagate(hidden: Layer, output: Layer, i: Vector, c: Vector, rate: flo
     """Learn from one example with two layers."""
     v, hsum, h, hdelta = hidden
     w, osum, o, odelta = output
-    activate(v, i, hsum, h)
+    activate(v, i, hsum, h)  # the forward pass
     activate(w, h, osum, o)
     output_deltas(c, o, odelta)
     hidden_deltas(w, h, odelta, hdelta)  # before w changes: it needs the old w
@@ -116,12 +125,12 @@ def train_two_layers(
     rate: float,
     epochs: int,
     shuffled: bool,
-    random: State,
+    random: Generator,
 ) -> None:
     """The same with two layers. If `shuffled`, each epoch takes `rows` in a new random order."""
     order = rows.copy()
     for _ in range(epochs):
         if shuffled:
-            shuffle(rows, order, random)
+            shuffle(rows, order, random)  # from the order given, not from the last epoch's
         for n in order:
             back_propagate(hidden, output, inputs[n], targets[n], rate)

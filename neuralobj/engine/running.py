@@ -42,15 +42,19 @@ def engine_for(jobs: Sequence[Job], epochs: int) -> Engine:
 
 
 def _stretches(jobs: list[Job], epochs: int, engine: Engine) -> Iterator[tuple[int, list[Job]]]:
-    pace = _seconds_an_epoch(jobs) / engine.SPEED  # a guess at first, and then as measured
+    seconds = _seconds_an_epoch(jobs) / engine.SPEED  # a guess at first, and then as measured
+    count = max(1, int(STRETCH / seconds))
     while epochs:
         threads.stop_if_asked()
-        count, begun = min(epochs, max(1, int(STRETCH / pace))), time.perf_counter()
+        count, begun = min(epochs, count), time.perf_counter()
         stretch = partial(engine.train, jobs, count)
-        # Compiled code is deaf to Ctrl-C, so an epoch that is long in itself gets a thread.
-        jobs = threads.in_thread(stretch) if engine.SPEED > 1 and pace > STRETCH else stretch()
-        epochs, pace = epochs - count, max(pace / 4, (time.perf_counter() - begun) / count)
+        # Compiled code is deaf to Ctrl-C, so a stretch that has to be long gets a thread.
+        is_long = engine.COMPILED and seconds > 1.5 * STRETCH
+        jobs = threads.in_thread(stretch) if is_long else stretch()
+        epochs, seconds = epochs - count, time.perf_counter() - begun
         yield count, jobs
+        # It never shrinks, since on a large net much of the time goes on packing the weights.
+        count = max(count, int(count * STRETCH / max(seconds, STRETCH / 4)))
 
 
 def train(job: Job, epochs: int) -> Iterator[tuple[int, Job]]:
@@ -60,18 +64,22 @@ def train(job: Job, epochs: int) -> Iterator[tuple[int, Job]]:
 
 
 def train_all(
-    jobs: list[Job], epochs: int, engine: Engine, advance: Advance = lambda _: None
+    jobs: list[Job], epochs: int, advance: Advance = lambda _: None, engine: Engine | None = None
 ) -> list[Job]:
-    """Train nets of one shape, in lanes and threads if the engine can. Reports epochs of a net."""
+    """Train nets of one shape, in lanes and threads if the engine can. Reports epochs of a net.
+
+    A caller that trains bit by bit chooses the engine itself, for the whole of its work.
+    """
+    chosen = engine or engine_for(jobs, epochs)
 
     def finish(group: list[int]) -> list[tuple[int, Job]]:
         trained = [jobs[n] for n in group]
-        for count, trained in _stretches([jobs[n] for n in group], epochs, engine):
+        for count, trained in _stretches([jobs[n] for n in group], epochs, chosen):
             advance(count * len(trained))
         return list(zip(group, trained))
 
     groups = _groups(jobs)
-    threaded = engine.SPEED > 1 and len(groups) > 1
+    threaded = chosen.COMPILED and len(groups) > 1
     finished = dict(chain(*(threads.map_in_threads if threaded else map)(finish, groups)))
     return [finished[n] for n in range(len(jobs))]
 

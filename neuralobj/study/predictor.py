@@ -1,10 +1,9 @@
 """A fitted recipe that takes and gives a table's own units and labels."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
-from neuralobj.data.cells import MISSING, MISSING_NUMBER, fold
+from neuralobj.data.cells import MISSING, MISSING_NUMBER, fold, read_number
 from neuralobj.data.examples import as_list, is_number, real_number, unwrap
 from neuralobj.data.table import Column, Encoded, encode_row
 from neuralobj.errors import InputError, at, counted, shorten
@@ -24,7 +23,10 @@ class Predictor:
 
     def __init__(self, inputs: list[Column], targets: list[Column], fitted: Fitted) -> None:
         self._inputs, self._targets, self._fitted = inputs, targets, fitted
-        self._labels = [{fold(label): label for label in column.labels} for column in inputs]
+        self._labels = [
+            {key(label): label for key in (fold, str) for label in column.labels}
+            for column in inputs
+        ]
 
     def __repr__(self) -> str:
         return f"<predictor of {self._targets[0].name} from {self._names()}>"
@@ -62,18 +64,20 @@ class Predictor:
 
 def _value(column: Column, labels: dict[str, str], cell: Any) -> Any:
     cell = unwrap(cell)
-    if cell is None or cell != cell:
+    if cell is None or (not isinstance(cell, str) and fold(str(cell)) in MISSING):  # NaN, pd.NA
         return None
     if labels:
-        if (word := fold(str(cell))) in labels or word in MISSING:
+        word = str(cell) if str(cell) in labels else fold(str(cell))
+        if word in labels or word in MISSING:
             return labels.get(word)
         known = shorten(", ".join(column.labels), 200)
         raise InputError(f"{column.name} is {cell!r}, which is none of {known}")
     if isinstance(cell, str):
         if fold(cell) in MISSING_NUMBER:
             return None
-        with suppress(ValueError):
-            cell = float(cell)
+        reading = read_number(cell)
+        if reading and reading.unit in ("", column.unit):
+            cell = reading.values.get(column.decimal_mark, max(reading.values.values()))
     try:
         return float(real_number(cell))
     except InputError as error:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from neuralobj.data.datasets import NAMES, builtin_table
-from neuralobj.data.reading import read_data
+from neuralobj.data.reading import parse_table, read_data
 from neuralobj.data.table import Column, Table
 from neuralobj.errors import InputError, counted
+from neuralobj.files import checked_path
 
 TASKS = ("classes", "numbers")
 FEW = 10  # whole numbers, up to which a target is taken as classes
@@ -21,7 +22,7 @@ def load(data: Any, target: str | int | None, task: str | None) -> Table:
     table = _table(data, target)
     known = [n for n, value in enumerate(table.targets[0].values) if value is not None]
     if len(known) < len(table):
-        note = f"Left out {counted(len(table) - len(known), 'row')} without a target."
+        note = f"Left out {counted(len(table) - len(known), 'row')} whose target is empty, ? or NA."
         table = replace(table.select(known), notes=[*table.notes, note])
     for column in table.inputs + table.targets:
         if not column.labels and any(x and abs(x) > LARGEST for x in column.values):
@@ -35,10 +36,12 @@ def _table(data: Any, target: str | int | None) -> Table:
     is_pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";")
     if isinstance(data, str) and data in NAMES:
         table = builtin_table(data)
-    elif isinstance(data, str | os.PathLike) and os.path.exists(data):
+    elif isinstance(data, str | os.PathLike) and os.path.exists(checked_path(data)):
         return read_data(data, target=target)
     elif isinstance(data, str | os.PathLike) and not is_pasted:
         raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")
+    elif hasattr(data, "to_csv") and target is not None:  # pandas
+        return parse_table(data.to_csv(index=False), target)
     else:
         table = data if isinstance(data, Table) else Table.from_examples(data)
     if target not in (None, table.targets[0].name):

@@ -12,11 +12,11 @@ from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.table import Encoded
 from neuralobj.engine import generator, running
 from neuralobj.engine.choice import seconds_an_update
-from neuralobj.engine.job import Examples, Job, Vectors, split
+from neuralobj.engine.job import Examples, Vectors, split
 from neuralobj.engine.kernel import Matrix, Vector
 from neuralobj.progress import Advance
 from neuralobj.settings import check_size
-from neuralobj.two_layer import random_start
+from neuralobj.two_layer import new_job
 
 Example = tuple[Encoded, Encoded]
 
@@ -100,12 +100,6 @@ def _prepare(recipe: Recipe, rows: Sequence[Example]) -> tuple[Fitted, Examples]
     return Fitted(recipe.bias, input_scales, target_scales, []), examples
 
 
-def _new_net(recipe: Recipe, examples: Examples, rows: Sequence[int], seed: int) -> Job:
-    sizes = examples.inputs.width, recipe.hidden, examples.targets.width
-    start = random_start(*sizes, recipe.bounds, seed)
-    return Job(start.layers, examples, rows, recipe.rate, True, start.random)
-
-
 def seconds(recipe: Recipe, example: Example, rows: int) -> float:
     """Roughly how long plain Python takes to fit this many rows like the example."""
     shapes = (recipe.hidden, 1 + len(example[0])), (len(example[1]), recipe.hidden)
@@ -125,9 +119,10 @@ def fit(
     for rows, seed in sets:
         fitted, examples = _prepare(recipe, rows)
         fits.append(fitted)
-        nets.append(_new_net(recipe, examples, range(len(rows)), seed))
-    engine = running.engine_for(nets, recipe.epochs)
-    nets = running.train_all(nets, recipe.epochs, engine, lambda n: advance(n / recipe.epochs))
+        nets.append(
+            new_job(examples, range(len(rows)), recipe.hidden, recipe.rate, recipe.bounds, seed)
+        )
+    nets = running.train_all(nets, recipe.epochs, lambda n: advance(n / recipe.epochs))
     return [fitted._replace(nets=[net.layers]) for fitted, net in zip(fits, nets)]
 
 
@@ -140,16 +135,17 @@ def _fit_committee(
     order = generator.permutation(len(rows), [order_seed])
     parts = split(len(rows), recipe.nets)
     held_out = [order[part.start : part.stop] for part in parts]
+    kept = [order[: part.start] + order[part.stop :] or order for part in parts]
+    settings = recipe.hidden, recipe.rate, recipe.bounds
     nets = [
-        _new_net(recipe, examples, order[: part.start] + order[part.stop :] or order, its_seed)
-        for part, its_seed in zip(parts, seeds)
+        new_job(examples, its_rows, *settings, its_seed) for its_rows, its_seed in zip(kept, seeds)
     ]
     most = max(recipe.epochs, FEWEST_UPDATES // len(rows))
     engine = running.engine_for(nets, most)
     done, best_epoch, least_error = 0, 0, math.inf
     while done < min(most, max(FEWEST_EPOCHS, PATIENCE * best_epoch)):
         count = min(1 + done // 3, most - done)
-        nets, done = running.train_all(nets, count, engine), done + count
+        nets, done = running.train_all(nets, count, engine=engine), done + count
         error = math.fsum(
             math.fsum(running.squared_errors(net.layers, examples, its_rows))
             for net, its_rows in zip(nets, held_out)

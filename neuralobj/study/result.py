@@ -8,9 +8,8 @@ from neuralobj.data.table import Table
 from neuralobj.errors import counted, shorten
 from neuralobj.progress import progress
 from neuralobj.study import recipes
+from neuralobj.study.plots import MOST_CLASSES_SHOWN, plot_evaluation
 from neuralobj.study.predictor import Predictor
-
-MOST_CLASSES_SHOWN = 30
 
 
 class Score(NamedTuple):
@@ -50,8 +49,6 @@ class Evaluation:
 
     def plot(self) -> Any:
         """A matplotlib figure of the runs' scores and of the answers."""
-        from neuralobj.study.plots import plot_evaluation  # which imports this file
-
         return plot_evaluation(self)
 
     def as_dict(self) -> dict[str, Any]:
@@ -92,7 +89,7 @@ class Evaluation:
             f"Data      {counted(len(table), 'row')}, {counted(len(table.inputs), 'input')}",
             *(f"          {note}" for note in table.notes),
             f"Target    {target}, taken as {reading}",
-            f"Method    {method}; {counted(recipe.hidden, 'hidden unit')}",
+            f"Method    {method}; {counted(recipe.hidden, 'hidden unit')}, bias {recipe.bias:g}",
             f"Runs      {len(self.scores)} of {self.k} folds; seed {self.seed}",
             f"{measure:10}{mean} (95% interval {low} to {high}{spread})",
             f"Baseline  {baseline}, by always giving the {trivial}",

@@ -36,7 +36,7 @@ class Result:
     """True if the output passes. str() gives the whole explanation."""
 
     file: str
-    verdict: str  # identical, equivalent, inconclusive or different
+    verdict: str  # identical, equivalent, inconclusive, different, or for a file unreadable
     reason: str
     first_difference: Difference | None = None
     causes: list[Cause] = field(default_factory=list)  # alternatives
@@ -171,6 +171,11 @@ class Checker:
         expected = counted(len(self.slots), "number")
         if not text.strip():
             return "The output is empty."
+        right = {round(value, 3) for value in self.values}
+        if misses[:-1] and not extra and all(round(n.value, 3) in right for n in numbers):
+            return (
+                f"It has only {len(numbers)} of the {expected}: it leaves out a test or an error."
+            )
         if len(misses) == len(numbers):
             results = counted(len(numbers) + len(extra), "result")
             return f"It looks unrelated: it has {results}, and none is the one expected there."

@@ -1,7 +1,7 @@
 """Looks for known mistakes, alone and in pairs, whose replay prints the numbers that were seen."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import accumulate, combinations, groupby, islice, pairwise
+from itertools import accumulate, chain, combinations, groupby, islice, pairwise
 from typing import NamedTuple
 
 from neuralobj.engine.kernel import Vector
@@ -62,6 +62,11 @@ class Diagnoser:
         known = list({key(port): port for n in kinds for port in mistakes.forms(n)}.values())
         self.in_error = [port for port in known if next(iter(port)) in IN_THE_ERROR]
         self.in_learning = [port for port in known if port not in self.in_error]
+        # Recomputing takes a forward pass for each column of W, or for each weight of V.
+        passes = (1 + self.settings["n_in"]) * self.settings.get("n_hidden", 1)
+        if seconds * passes > 2 * LONG:
+            self.in_learning = [p for p in self.in_learning if "recomputed-output" not in p]
+            self.is_thorough = False
         self._probes: dict[Hashable, Vector] = {}
         self._curves: dict[Hashable, list[Vector]] = {}
         self._replays: dict[
@@ -106,7 +111,7 @@ class Diagnoser:
         singles = [port for port in self.in_learning if not _is_bias_last(port)]
         starts = list(self._with_constant({}, seen)) if self.is_possible else []
         yield (
-            _chain(
+            chain.from_iterable(
                 [
                     [{}],
                     singles,
@@ -126,11 +131,16 @@ class Diagnoser:
             ),
             LONG / 10,
         )
-        yield _chain(self._with_constant(port, seen) for port in singles), MEDIUM
-        yield _chain(self._with_epochs(port, seen) for port in singles + starts), MEDIUM
-        yield _chain(self._with_rate(port, seen) for port in singles + starts), MEDIUM
+        yield chain.from_iterable(self._with_constant(port, seen) for port in singles), MEDIUM
         yield (
-            _chain(self._with_rate({"epochs": e}, seen) for e in self._likely_epochs(seen)),
+            chain.from_iterable(self._with_epochs(port, seen) for port in singles + starts),
+            MEDIUM,
+        )
+        yield chain.from_iterable(self._with_rate(port, seen) for port in singles + starts), MEDIUM
+        yield (
+            chain.from_iterable(
+                self._with_rate({"epochs": e}, seen) for e in self._likely_epochs(seen)
+            ),
             MEDIUM,
         )
 
@@ -245,7 +255,3 @@ def _passes_near(a: Vector, b: Vector, seen: Seen, start: int) -> bool:
 def _is_bias_last(port: Port) -> bool:
     """The bias's place shows only when the weights change one at a time."""
     return "bias" in port and port["bias"][1] == "last"
-
-
-def _chain(lots: Iterable[Iterable[Port]]) -> Iterator[Port]:
-    return (port for lot in lots for port in lot)

@@ -77,14 +77,18 @@ def ways_of_differing(
     values = [value for block in reference.blocks for value in block.values]
     changed = [(n, text) for n, text in zip(numbers, texts) if n.text != text]
     gaps = [abs(a - b) for a, b in zip(seen.values, values) if a != b]
-    gap, decimals = max(gaps, default=0), most_decimals(numbers)
+    gap = max(gaps, default=0)
+    rounded = [n for n, value in zip(numbers, values) if abs(n.value - value) > SLACK]
+    fewest, most = min((n.decimals or 0 for n in rounded), default=0), most_decimals(rounded)
+    decimals = f"{fewest} to {most}" if fewest < most else most
     ways = {
         "decimals for fractions": any("/" in text and "/" not in n.text for n, text in changed),
         "no zero before the point": any(n.text.lstrip("+-")[0] == "." for n, _ in changed),
-        "decimal commas": "." not in re.sub(r"(?<!\d)\.|\.(?!\d)", "", text) and decimals > 0,
+        "decimal commas": "." not in re.sub(r"(?<!\d)\.|\.(?!\d)", "", text)
+        and most_decimals(numbers) > 0,
         "another exponent notation": any(has_exponent(n) for n, _ in changed),
         "single precision": single,
-        f"rounding to {decimals} decimals or fewer": gap > SLACK and not single,
+        f"rounding to {decimals} decimals": gap > SLACK and not single,
         "other last digits, as from another order of multiplication or another exp": 0
         < gap
         <= SLACK,

@@ -2,8 +2,6 @@
 
 import io
 import re
-import warnings
-from contextlib import redirect_stderr, redirect_stdout
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -48,12 +46,10 @@ def make_reference(session: Session) -> Reference:
     )
     _require_repeatable(session)
     printed, blocks, start = io.StringIO(), [], 0
-    with redirect_stdout(printed), redirect_stderr(io.StringIO()), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for n, step in enumerate(play(session)):
-            printed.seek(start)
-            lines, start = printed.read().splitlines(), printed.tell()
-            blocks += _blocks(session, n, step, lines)
+    for n, step in enumerate(play(session, printed)):
+        printed.seek(start)
+        lines, start = printed.read().splitlines(), printed.tell()
+        blocks += _blocks(session, n, step, lines)
     if not blocks:
         raise InputError(f"{session.name}: it has no 'test or 'trace, so no numbers to compare")
     return Reference(session, printed.getvalue(), blocks)

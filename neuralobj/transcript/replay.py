@@ -108,10 +108,7 @@ class Replayer:
         outputs = [forward(state.layers, i) for i in inputs]
         if rows:
             return list(chain(*outputs))
-        return [
-            *chain(*outputs),
-            sum(map(kernel.squared_error, lesson.targets, outputs)) / len(outputs),
-        ]
+        return [*chain(*outputs), kernel.average_error(lesson.targets, outputs)]
 
     def numbers(self, port: Port) -> Iterator[tuple[int, Vector]]:
         """Each step that prints numbers, and those numbers, with the error as it should be."""
@@ -127,7 +124,7 @@ def _learn(
     port: Port,
     lesson: Lesson,
     layers: list[Layer],
-    random: generator.State,
+    random: generator.Generator,
     epochs: int,
     after_each: Callable[[], None] | None = None,
 ) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from neuralobj.transcript.checking import Difference, Result
@@ -15,7 +16,9 @@ def _causes(result: Result) -> str:
 
 def as_text(results: list[Result]) -> str:
     parts = list(map(str, results))
-    if len(results) > 1:
+    if len(results) > 1:  # the notes are about the session, so each is given once
+        parts = [str(replace(result, notes=[])) for result in results]
+        parts += dict.fromkeys(note for result in results for note in result.notes)
         width = max(len("file"), *(len(result.file) for result in results))
         rows = [("file", "verdict", "causes"), *((r.file, r.verdict, _causes(r)) for r in results)]
         counts = Counter(result.verdict for result in results).most_common()

@@ -1,7 +1,7 @@
 """Sessions: definitions of data and nets, and the messages sent to those nets, in Scheme."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from neuralobj import single_layer, two_layer
 from neuralobj.errors import InputError, at, shorten
@@ -14,12 +14,16 @@ from neuralobj.state import Model, State
 
 BUILT_IN = ("example-1", "example-2", "short-single-layer", "short-two-layer")
 
-# Each factory, for the defaults of its options; its design; and the sizes that it takes.
+# Each factory, for the defaults of its options; what it builds on; and the sizes that it takes.
 FACTORIES: dict[str, tuple[Any, Callable[..., tuple[Model, State]], str]] = {
-    "create-neural-net": (single_layer.create_neural_net, single_layer.design, "inputs outputs"),
+    "create-neural-net": (
+        single_layer.create_neural_net,
+        single_layer.model_and_state,
+        "inputs outputs",
+    ),
     "create-two-layer-net": (
         two_layer.create_two_layer_net,
-        two_layer.design,
+        two_layer.model_and_state,
         "inputs hidden outputs",
     ),
 }
@@ -130,9 +134,9 @@ def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> S
     return Step(line, nets[form[0]], str(form[1][1]), argument)
 
 
-def play(session: Session) -> Iterator[Step]:
+def play(session: Session, out: TextIO | None = None) -> Iterator[Step]:
     """Send each message to a new copy of its net, and yield the step once it has printed."""
-    nets = [create_object(net.model, net.state) for net in session.nets]
+    nets = [create_object(net.model, net.state, out) for net in session.nets]
     for step in session.steps:
         with at(f"{session.name}: line {step.line}"):
             nets[step.net](step.message, step.data)

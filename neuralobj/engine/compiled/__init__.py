@@ -13,6 +13,7 @@ from neuralobj.engine.job import Job, Vectors
 from neuralobj.engine.kernel import Matrix
 
 LANES = (4, 8)  # each width is compiled separately
+COMPILED = True
 SPEED = 100
 
 

@@ -13,7 +13,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numba.extending import make_attribute_wrapper as expose
 
-PANEL = 16
+PANEL_BITS = 4
+PANEL = 1 << PANEL_BITS
 FIELDS = ("address", "length", "step", "row_length", "row_step", "panel_step")
 
 
@@ -82,7 +83,7 @@ def _get(a: Any, n: Any) -> Any:
 
     def get_row(a: Any, n: int) -> Any:
         within = n * a.step & (PANEL - 1)
-        start = (n * a.step >> 4) * a.panel_step + within
+        start = (n * a.step >> PANEL_BITS) * a.panel_step + within
         return view(row, a.address + 8 * start, a.row_length, a.row_step)
 
     return get_row if isinstance(row, View) else lambda a, n: _load(a, n)
