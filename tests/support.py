@@ -54,4 +54,6 @@ def environment(**variables):
 def python(code, **variables):
     """Run code in a new process."""
     command = [sys.executable, "-c", code]
-    return subprocess.run(command, capture_output=True, text=True, env=environment(**variables))
+    return subprocess.run(
+        command, capture_output=True, text=True, env=environment(**variables), timeout=600
+    )

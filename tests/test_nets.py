@@ -248,7 +248,8 @@ def test_nets_in_two_threads_share_nothing(create, engine):
 
 def test_ctrl_c_leaves_a_whole_epoch(engine):
     code = f"""
-import _thread, io, re, sys, threading
+import _thread, io, re, signal, sys, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
 from neuralobj import create_two_layer_net
 create_two_layer_net(2, 3, 1, epochs=1)('train', {XOR})
 net = create_two_layer_net(2, 3, 1, seed=1, epochs=10**9)
