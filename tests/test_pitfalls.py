@@ -25,6 +25,16 @@ def test_the_update_has_the_input_factor():
     assert net("weights") == [[1.0625, 0.9375]]
 
 
+def test_the_update_multiplies_in_the_given_order(engine):
+    # From a weight of 0 the output is 0.5, and no larger term rounds the last digit away.
+    delta, x = ((0.9 - 0.5) * 0.5) * 0.5, 0.9
+    assert 0.3 * (delta * x) != (0.3 * delta) * x
+    net = create_neural_net(1, 1, learning_rate=0.3, epochs=1)
+    net("set-weights", [[0.0]])
+    net("train", [(x, 0.9)])
+    assert net("weights") == [[0.3 * (delta * x)]]
+
+
 def test_the_bias_learns():
     net = create_two_layer_net(2, 3, 1, epochs=1, seed=1)
     before = net("weights")[0]

@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"}
@@ -17,7 +18,7 @@ _STYLES = {
     ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),
     ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"),
 }
-_PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,2}|\.\d{4,20})?", re.ASCII)
+_SURE_POINT = re.compile(r"\.(?!\d{3}\b)")  # one that cannot be marking thousands
 
 
 class Reading(NamedTuple):
@@ -33,8 +34,6 @@ def fold(cell: str) -> str:
 
 
 def read_number(cell: str) -> Reading | None:
-    if _PLAIN.fullmatch(cell):  # most cells, and no different from what the rest would give
-        return Reading(dict.fromkeys("." if "." in cell else ".,", float(cell)), "")
     found = _NUMBER.fullmatch(fold(cell).replace("\u2212", "-")) if len(cell) < 400 else None
     if not found:
         return None
@@ -45,6 +44,16 @@ def read_number(cell: str) -> Reading | None:
             values[mark] = float(bare + (found["exponent"] or ""))
     usable = values and all(map(math.isfinite, values.values()))
     return Reading(values, found["before"] + (found["after"] or "")) if usable else None
+
+
+def plain_numbers(cells: Sequence[str]) -> list[float] | None:
+    """A column of bare numbers, read at once. read_number would give the same, far slower."""
+    text = " ".join(cells)
+    if set(text) <= set("0123456789.- ") and ("." not in text or _SURE_POINT.search(text)):
+        with suppress(ValueError):
+            numbers = list(map(float, cells))
+            return numbers if math.isfinite(sum(numbers)) else None
+    return None
 
 
 def decimal_marks(readings: Iterable[Reading | None]) -> set[str]:

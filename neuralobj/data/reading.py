@@ -7,7 +7,15 @@ from itertools import compress
 from numbers import Integral
 
 from neuralobj import limits
-from neuralobj.data.cells import MISSING, MISSING_NUMBER, Reading, decimal_marks, fold, read_number
+from neuralobj.data.cells import (
+    MISSING,
+    MISSING_NUMBER,
+    Reading,
+    decimal_marks,
+    fold,
+    plain_numbers,
+    read_number,
+)
 from neuralobj.data.grid import read_grid
 from neuralobj.data.table import Column, Table
 from neuralobj.errors import InputError, at, shorten
@@ -45,16 +53,23 @@ def parse_table(text: str, target: str | int | None) -> Table:
     given = header or [""] * len(columns)
     names = [name or f"column {n}" for n, name in enumerate(given, 1)]
     goal = _find_target(target, names)
-    readings = [{cell: read_number(cell) for cell in set(cells)} for cells in columns]
-    numeric = list(map(_is_numeric, columns, readings))
+    plain = list(map(plain_numbers, columns))
+    readings = [
+        {} if numbers else {cell: read_number(cell) for cell in set(cells)}
+        for cells, numbers in zip(columns, plain)
+    ]
+    numeric = [bool(found) and _is_numeric(cells, found) for cells, found in zip(columns, readings)]
     marks = set().union(*(decimal_marks(found.values()) for found in compress(readings, numeric)))
+    marks |= {"." for cells in compress(columns, plain) if "." in "".join(cells)}
     inputs, targets, identifiers = [], [], []
     for k, cells in enumerate(columns):
         place = f"column {k + 1}" + f" ({shorten(names[k])})" * bool(given[k])
         if k != goal and header and _ID_NAME.search(given[k]) and _mostly_distinct(cells):
             identifiers.append(place)
             continue
-        if numeric[k]:
+        if numbers := plain[k]:
+            column = Column(names[k], numbers)
+        elif numeric[k]:
             column = _numbers(names[k], cells, readings[k], marks, lines, place)
         else:
             column = _categories(names[k], cells)

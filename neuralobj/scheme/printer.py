@@ -23,7 +23,7 @@ def format_float(x: float) -> str:
     if 1e-4 <= abs(x) < 1e14 or x == 0:
         return repr(x)
     if not math.isfinite(x):
-        return "+nan.0" if math.isnan(x) else f"{x:+}.0"
+        return f"{x:+}.0"  # +inf.0, -inf.0 or +nan.0
     decimal = Decimal(repr(abs(x)))
     digits, exponent = "".join(map(str, decimal.as_tuple().digits)).rstrip("0"), decimal.adjusted()
     sign = "-" if x < 0 else ""

@@ -10,8 +10,9 @@ from neuralobj.files import FilePath
 from neuralobj.settings import amount
 from neuralobj.transcript import explaining
 from neuralobj.transcript.aligning import align
-from neuralobj.transcript.diagnosing import Diagnoser, Seen
+from neuralobj.transcript.diagnosing import Diagnoser
 from neuralobj.transcript.explaining import Cause
+from neuralobj.transcript.fitting import Seen
 from neuralobj.transcript.precision import SINGLE_PRECISION, SLACK, agree, most_decimals, tolerances
 from neuralobj.transcript.reference import make_reference
 from neuralobj.transcript.scanning import Found, scan

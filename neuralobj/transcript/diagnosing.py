@@ -1,15 +1,14 @@
 """Looks for known mistakes, alone and in pairs, whose replay prints the numbers that were seen."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import accumulate, chain, combinations, groupby, islice, pairwise
-from typing import NamedTuple
+from itertools import chain, combinations, islice, pairwise, repeat
 
 from neuralobj.engine.kernel import Vector
 from neuralobj.transcript import mistakes
+from neuralobj.transcript.fitting import Fitter, Seen
 from neuralobj.transcript.mistakes import IN_THE_ERROR, Port
-from neuralobj.transcript.precision import agree
 from neuralobj.transcript.reference import Reference
-from neuralobj.transcript.replay import Replayer, key, marks
+from neuralobj.transcript.replay import key, marks
 from neuralobj.transcript.solving import solve
 
 # How far the search goes depends on the estimated seconds for one replay, and on nothing else.
@@ -22,26 +21,12 @@ FEW_FACTORS = (0.02, 0.2, 1, 4)
 CONSTANTS = (-10.0, -3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 4.0, 10.0)
 
 
-class Seen(NamedTuple):
-    """An output's numbers, in the reference's order."""
-
-    values: Vector
-    tolerances: Vector
-    stated_epochs: list[int]
-
-
 class Diagnoser:
-    """Serves all the outputs of one session, which share its replays."""
-
     def __init__(self, reference: Reference) -> None:
-        self.replayer = Replayer(reference)
+        self.fitter = Fitter(reference)
+        self.replayer, self.starts = self.fitter.replayer, self.fitter.starts
         session, seconds = reference.session, self.replayer.seconds
         self.is_thorough, self.is_possible = seconds <= MEDIUM, seconds <= LONG
-        sizes = {
-            step: sum(len(block.values) for block in blocks)
-            for step, blocks in groupby(reference.blocks, lambda block: block.step)
-        }
-        self.starts = dict(zip(sizes, accumulate(sizes.values(), initial=0)))
 
         # The first steps whose numbers depend on the rate, and on the number of epochs.
         trained: set[int] = set()
@@ -50,28 +35,23 @@ class Diagnoser:
         for n, step in enumerate(session.steps):
             if step.message in ("train", "set-weights"):
                 (trained.add if step.message == "train" else trained.discard)(step.net)
-            elif n in sizes and self.epochs_step is None:
+            elif n in self.starts and self.epochs_step is None:
                 self.epochs_step = n if step.net in trained else None
                 if self.rate_step is None and (step.net in trained or step.message == "trace"):
                     self.rate_step = n
-        self.first_step = min(sizes)
+        self.first_step = min(self.starts)
         net = session.nets[session.steps[self.rate_step or self.first_step].net]
         self.settings = net.model.settings
 
         kinds = sorted({len(net.state.layers) for net in session.nets})
         known = list({key(port): port for n in kinds for port in mistakes.forms(n)}.values())
-        self.in_error = [port for port in known if next(iter(port)) in IN_THE_ERROR]
-        self.in_learning = [port for port in known if port not in self.in_error]
+        self.in_learning = [port for port in known if next(iter(port)) not in IN_THE_ERROR]
         # Recomputing takes a forward pass for each column of W, or for each weight of V.
         passes = (1 + self.settings["n_in"]) * self.settings.get("n_hidden", 1)
         if seconds * passes > 2 * LONG:
             self.in_learning = [p for p in self.in_learning if "recomputed-output" not in p]
             self.is_thorough = False
-        self._probes: dict[Hashable, Vector] = {}
         self._curves: dict[Hashable, list[Vector]] = {}
-        self._replays: dict[
-            Hashable, tuple[list[tuple[int, Vector]], Iterator[tuple[int, Vector]]]
-        ] = {}
 
     def hidden(self, seen: Seen) -> list[str]:
         """The mistakes that a port could have and still print these numbers."""
@@ -81,8 +61,8 @@ class Diagnoser:
         ]
         if "n_hidden" not in self.settings:
             nearby.append({"initial-weights": 0.5})
-        ports = [p for p in self.in_learning + nearby if {} in self._error_forms(p, seen)]
-        ports += self._error_forms({}, seen)
+        ports = [p for p in self.in_learning + nearby if {} in self.fitter.error_forms(p, seen)]
+        ports += self.fitter.error_forms({}, seen)
         return [name for name in mistakes.MISTAKES if any([name] == list(port) for port in ports)]
 
     def slight_causes(self, seen: Seen) -> list[Port]:
@@ -101,7 +81,7 @@ class Diagnoser:
             if self.replayer.seconds > seconds or (found and self.replayer.seconds > SHORT):
                 break
             for port in ports:
-                for extra in self._error_forms(port, seen):
+                for extra in self.fitter.error_forms(port, seen):
                     if 0 < len(port) + len(extra) <= 2:
                         found.setdefault(frozenset({*port, *extra}), {**port, **extra})
         return [port for ids, port in found.items() if not any(other < ids for other in found)]
@@ -110,89 +90,32 @@ class Diagnoser:
         """Ports to try, the likeliest first, each lot with the longest session it is tried on."""
         singles = [port for port in self.in_learning if not _is_bias_last(port)]
         starts = list(self._with_constant({}, seen)) if self.is_possible else []
-        yield (
-            chain.from_iterable(
-                [
-                    [{}],
-                    singles,
-                    starts,
-                    self._with_rate({}, seen),
-                    self._with_epochs({}, seen),
-                ]
-            ),
-            LONG,
+        alone = chain([{}], singles, starts, self._with_rate({}, seen), self._with_epochs({}, seen))
+        yield alone, LONG
+        pairs = (
+            {**a, **b}
+            for a, b in combinations(self.in_learning + starts, 2)
+            if a.keys() != b.keys()
         )
-        pairs = [{**a, **b} for a, b in combinations(self.in_learning + starts, 2)]
-        yield (
-            (
-                p
-                for p in pairs
-                if len(p) == 2 and ("recomputed-output" in p or not _is_bias_last(p))
-            ),
-            LONG / 10,
-        )
-        yield chain.from_iterable(self._with_constant(port, seen) for port in singles), MEDIUM
-        yield (
-            chain.from_iterable(self._with_epochs(port, seen) for port in singles + starts),
-            MEDIUM,
-        )
-        yield chain.from_iterable(self._with_rate(port, seen) for port in singles + starts), MEDIUM
-        yield (
-            chain.from_iterable(
-                self._with_rate({"epochs": e}, seen) for e in self._likely_epochs(seen)
-            ),
-            MEDIUM,
-        )
-
-    def _numbers(self, port: Port) -> Iterator[tuple[int, Vector]]:
-        """The port's replay, which goes no further than any caller has needed."""
-        done, rest = self._replays.setdefault(key(port), ([], self.replayer.numbers(port)))
-        yield from done
-        for item in rest:
-            done.append(item)
-            yield item
-
-    def _error_forms(self, port: Port, seen: Seen, stop: int | None = None) -> list[Port]:
-        """The ways of printing the error with which the port fits the steps before `stop`."""
-        forms: list[Port] = [{}, *self.in_error]
-        forms += [{**a, **b} for a, b in combinations(self.in_error, 2) if a.keys() != b.keys()]
-        replay = self._numbers(port)
-        for step, start in self.starts.items():
-            if step == stop or not forms:
-                break
-            _, numbers = next(replay)
-            is_test = self.replayer.session.steps[step].message == "test"
-            if not self._agree(numbers[: len(numbers) - is_test], start, seen):
-                return []
-            if is_test:
-                targets, place = self.replayer.lessons[step].targets, start + len(numbers) - 1
-                shape = len(targets), len(targets[0])
-                forms = [
-                    form
-                    for form in forms
-                    if self._agree([numbers[-1] * mistakes.error_factor(form, *shape)], place, seen)
-                ]
-        return forms
-
-    @staticmethod
-    def _agree(numbers: Vector, start: int, seen: Seen) -> bool:
-        part = slice(start, start + len(numbers))
-        return all(map(agree, seen.values[part], numbers, seen.tolerances[part]))
-
-    def _probe(self, port: Port, step: int) -> Vector:
-        if (place := (key(port), step)) not in self._probes:
-            self._probes[place] = self.replayer.probe(port, step)
-        return self._probes[place]
+        yield (p for p in pairs if "recomputed-output" in p or not _is_bias_last(p)), LONG / 10
+        counts: list[Port] = [{"epochs": count} for count in self._likely_epochs(seen)]
+        for search, others in (
+            (self._with_constant, singles),
+            (self._with_epochs, singles + starts),
+            (self._with_rate, singles + starts),
+            (self._with_rate, counts),
+        ):
+            yield chain.from_iterable(map(search, others, repeat(seen))), MEDIUM
 
     def _solve(
         self, port: Port, name: str, grid: list[float], step: int, seen: Seen
     ) -> Iterator[Port]:
         def replay(x: float) -> Vector:
-            return self._probe({**port, name: x}, step)
+            return self.fitter.probe({**port, name: x}, step)
 
-        if self._agree(self._probe(port, step), self.starts[step], seen):
+        if self.fitter.agrees(self.fitter.probe(port, step), self.starts[step], seen):
             return
-        part = slice(self.starts[step], self.starts[step] + len(self._probe(port, step)))
+        part = slice(self.starts[step], self.starts[step] + len(self.fitter.probe(port, step)))
         right = self.settings["learning_rate"] if name == "learning-rate" else 1.0
         for x in solve(replay, grid, seen.values[part], seen.tolerances[part]):
             if abs(x - right) > right / 1000:  # nearer than that, it would only explain rounding
@@ -205,7 +128,7 @@ class Diagnoser:
         step, rate = self.rate_step, self.settings["learning_rate"]
         if "epochs" in port:
             step = self.epochs_step
-        if step is not None and rate and self._error_forms(port, seen, self.rate_step):
+        if step is not None and rate and self.fitter.error_forms(port, seen, self.rate_step):
             factors = RATE_FACTORS if self.replayer.seconds <= SHORT or not port else FEW_FACTORS
             grid = [float(f"{rate * factor:.12g}") for factor in factors]
             yield from self._solve(port, "learning-rate", grid, step, seen)
@@ -221,22 +144,27 @@ class Diagnoser:
     def _with_epochs(self, port: Port, seen: Seen) -> Iterator[Port]:
         """Follows the training as far as is affordable, looking closely wherever it passes near."""
         step, right = self.epochs_step, self.settings["epochs"]
-        if step is None or not self._error_forms(port, seen, step):
+        if step is None or not self.fitter.error_forms(port, seen, step):
             return
         most = max(100, 2 * right) if port else max(1000, 10 * right)
         if sum(s.message == "train" for s in self.replayer.session.steps[:step]) > 1:
             most = min(most, 50)  # after two trainings, a longer run cannot go on from a shorter
         counts = marks(min(most, int(LONG / self.replayer.seconds_an_epoch)))
         if key(port) not in self._curves:
-            self._curves[key(port)] = [self._probe({**port, "epochs": e}, step) for e in counts]
+            self._curves[key(port)] = [
+                self.fitter.probe({**port, "epochs": e}, step) for e in counts
+            ]
         start, fitting = self.starts[step], []
         for (first, a), (last, b) in pairwise(zip(counts, self._curves[key(port)])):
             if _passes_near(a, b, seen, start):
                 probes = (
-                    (e, self._probe({**port, "epochs": e}, step)) for e in range(first, last + 1)
+                    (e, self.fitter.probe({**port, "epochs": e}, step))
+                    for e in range(first, last + 1)
                 )
                 fitting += [
-                    e for e, probe in probes if e != right and self._agree(probe, start, seen)
+                    e
+                    for e, probe in probes
+                    if e != right and self.fitter.agrees(probe, start, seen)
                 ]
         fitting.sort(key=lambda e: (abs(e - right) > 1, len(str(e).rstrip("0"))))  # the roundest
         for count in [*self._likely_epochs(seen)[: len(seen.stated_epochs) + 2], *fitting[:10]]:

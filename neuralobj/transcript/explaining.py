@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from neuralobj.state import Settings
-from neuralobj.transcript.diagnosing import Diagnoser, Seen
+from neuralobj.transcript.diagnosing import Diagnoser
+from neuralobj.transcript.fitting import Seen
 from neuralobj.transcript.mistakes import MISTAKES, Port
 from neuralobj.transcript.precision import SLACK, has_exponent, most_decimals
 from neuralobj.transcript.reference import ERROR, Block, Reference

@@ -55,10 +55,8 @@ def _between(
             return None
         share = at_a[k] / (at_a[k] - at_b[k])
         left_over = max(abs(p + share * (q - p)) for p, q in zip(at_a, at_b))
-        if (
-            not left_over
-            <= min(abs(at_a[k]), abs(at_b[k])) + 0.05 * abs(at_a[k] - at_b[k]) + 4 * noise
-        ):
+        allowed = min(abs(at_a[k]), abs(at_b[k])) + 0.05 * abs(at_a[k] - at_b[k]) + 4 * noise
+        if not left_over <= allowed:
             return None
         guess = into(a) + share * (into(b) - into(a))
         guess = back(guess if into(low) < guess < into(high) else (into(low) + into(high)) / 2)
