@@ -13,6 +13,7 @@ from ports import output, port, random_mistake
 from support import OR, TRANSCRIPTS, golden, transcript
 
 from neuralobj import InputError, assert_matches, check
+from neuralobj.transcript import explaining
 from neuralobj.transcript.checking import Checker
 from neuralobj.transcript.mistakes import MISTAKES
 from neuralobj.transcript.session import read_session
@@ -226,7 +227,8 @@ def test_a_trace_names_the_quantity():
 
 
 @pytest.mark.parametrize("session", sorted(TRANSCRIPTS.glob("*.scm")), ids=lambda path: path.stem)
-def test_bare_numbers_pass_every_session(session):
+def test_bare_numbers_pass_every_session(session, monkeypatch):
+    monkeypatch.setattr(explaining, "blind_spots", lambda *_: [])  # slow, and tested above
     text = re.sub(r"#\(|\)|Update.*|Trained.*|[A-Za-z ]+:", " ", golden(session.stem))
     assert judge(re.sub(r"\b(\d)\.0\b", r"\1", text), session).verdict == "equivalent"
 

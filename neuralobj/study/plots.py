@@ -43,6 +43,8 @@ def _draw_spread(axes: Any, result: Evaluation) -> None:
     axes.plot(runs, [unit * score for score in result.scores], "o", color=GREY, label="one run")
     axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
     axes.margins(y=0.25)
+    if result.labels:
+        axes.set_ylim(top=min(axes.get_ylim()[1], 100.3))
     title = (
         f"Spread over runs (baseline {unit * result.baseline:.3g}{'%' if result.labels else ''})"
     )
