@@ -21,7 +21,7 @@ from neuralobj.data.examples import (
 )
 from neuralobj.data.scaling import convert_data, scale_data, scale_list
 from neuralobj.engine import generator, interpreted, kernel, running
-from neuralobj.engine.job import Examples, Job, split
+from neuralobj.engine.job import Examples, Job, hold_out, split
 from neuralobj.engine.kernel import Matrix
 from neuralobj.errors import InputError
 from neuralobj.progress import Advance, progress
@@ -186,7 +186,7 @@ def _held_out_error(
         for first in range(0, len(folds), at_once):
             some = slice(first, first + at_once)
             nets = [
-                new_job(examples, [*range(fold.start), *range(fold.stop, count)], *settings, seed)
+                new_job(examples, hold_out(range(count), fold)[0], *settings, seed)
                 for fold, seed in zip(folds[some], seeds[some])
             ]
             nets = running.train_all(nets, iterations, advance)

@@ -63,7 +63,7 @@ def evaluate(options: Any) -> int:
 
 def _options(arguments: list[str]) -> Any:
     if len(arguments) == 2 and arguments[0] == "run" and not arguments[1].startswith("-"):
-        return SimpleNamespace(command=run, session=arguments[1])  # argparse would add a fifth
+        return SimpleNamespace(command=run, session=arguments[1])  # argparse is slow to load
     import argparse
 
     parser = argparse.ArgumentParser(

@@ -40,8 +40,9 @@ def create_object(model: Model, state: State, out: TextIO | None = None) -> Net:
     def train(data: Any) -> None:
         nonlocal state, latest
         start = model.training_job(state, model.read(data))
-        goes_on = latest and latest.start.examples == start.examples
-        earlier = latest if latest and goes_on else Training(start, 0)
+        earlier = (
+            latest if latest and latest.start.examples == start.examples else Training(start, 0)
+        )
         done = 0
         try:
             with progress("Training", epochs) as advance:

@@ -51,11 +51,11 @@ def header_rows(rows: list[Row], width: int, name: str) -> list[int]:
         by_words = words > len(said) / 2 or ((words or not numeric) and new and all(new))
         return bool(by_years or by_words)
 
+    # pandas numbers the columns from 0, after an empty cell if it writes an index.
+    counting = tuple(map(str, range(width)))
     found: list[int] = []
     data_rows = 0
     for n, cells in sample.items():
-        # pandas numbers the columns from 0, after an empty cell if it writes an index.
-        counting = tuple(map(str, range(width)))
         numbered = n == 0 and width > 2 and cells in (counting, ("", *counting[:-1]))
         named = any(cell == name and counts[k][name] == 1 for k, cell in enumerate(cells))
         if (
@@ -106,6 +106,8 @@ def _adds_up(last: Row, above: list[Row]) -> bool:
         return next(iter(reading.values.values())) if reading else 0.0
 
     numbers = [k for k, cell in enumerate(last.cells) if read_number(cell)]
+    if not 0 < len(numbers) < len(last.cells):
+        return False
     above = [row for row in above if len(row.cells) == len(last.cells)]
     for k, cell in enumerate(last.cells):
         if k not in numbers and cell and any(row.cells[k] == cell for row in above):
@@ -114,4 +116,4 @@ def _adds_up(last: Row, above: list[Row]) -> bool:
         terms = [x for row in above if (x := value(row.cells[k]))]
         if len(terms) < 4 or not math.isclose(sum(terms), value(last.cells[k]), rel_tol=1e-6):
             return False
-    return 0 < len(numbers) < len(last.cells)
+    return True

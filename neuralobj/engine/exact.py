@@ -31,6 +31,10 @@ def _floats(w: Matrix) -> Matrix:
     return [list(map(float, row)) for row in w]
 
 
+def _all_floats(rows: Matrix) -> bool:
+    return set(map(type, chain.from_iterable(rows))) == {float}
+
+
 def _all_small(numbers: Iterable[Any]) -> bool:
     return all(type(x) is float or (type(x) is int and abs(x) <= SMALL) for x in numbers)
 
@@ -55,12 +59,12 @@ def outputs(w: Matrix, inputs: Vectors) -> Matrix:
 
 def as_floats(found: Matrix) -> Matrix:
     """The matrix itself, unless it has exact numbers."""
-    return found if set(map(type, chain.from_iterable(found))) == {float} else _floats(found)
+    return found if _all_floats(found) else _floats(found)
 
 
 def average_error(found: Matrix, targets: Vectors) -> Any:
     """kernel.average_error, which is exact if every term is."""
-    wanted = targets.floats if as_floats(found) is found else lifted(targets.given)
+    wanted = targets.floats if _all_floats(found) else lifted(targets.given)
     return kernel.average_error(wanted, found)
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 
 from neuralobj.engine import kernel, threads
 from neuralobj.engine.choice import Engine, Task, choose, seconds_an_update
-from neuralobj.engine.job import Examples, Job, Vectors, split
+from neuralobj.engine.job import Examples, Job, Vectors, count_weights, split
 from neuralobj.engine.kernel import Matrix
 from neuralobj.progress import Advance
 
@@ -22,7 +22,7 @@ def _seconds_an_epoch(jobs: Sequence[Job]) -> float:
 
 def _groups(jobs: Sequence[Job]) -> list[list[int]]:
     """Which nets train together, the largest groups first, so as to keep every core busy."""
-    if len(jobs) < 3 or sum(len(w) * len(w[0]) for w in jobs[0].layers) > MOST_WEIGHTS_IN_LANES:
+    if len(jobs) < 3 or count_weights(jobs[0].layers) > MOST_WEIGHTS_IN_LANES:
         return [[n] for n in range(len(jobs))]
     groups = []
     for share in split(len(jobs), threads.cores()):
@@ -73,8 +73,8 @@ def train_all(
     chosen = engine or engine_for(jobs, epochs)
 
     def finish(group: list[int]) -> list[tuple[int, Job]]:
-        trained = [jobs[n] for n in group]
-        for count, trained in _stretches([jobs[n] for n in group], epochs, chosen):
+        trained = start = [jobs[n] for n in group]
+        for count, trained in _stretches(start, epochs, chosen):
             advance(count * len(trained))
         return list(zip(group, trained))
 

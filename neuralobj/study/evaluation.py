@@ -12,7 +12,7 @@ from neuralobj import limits
 from neuralobj.data.table import Column
 from neuralobj.engine import generator
 from neuralobj.engine.choice import choose
-from neuralobj.engine.job import split
+from neuralobj.engine.job import hold_out, split
 from neuralobj.engine.threads import map_in_threads
 from neuralobj.errors import InputError, counted
 from neuralobj.progress import Advance, progress
@@ -25,9 +25,7 @@ from neuralobj.study.result import Evaluation
 from neuralobj.study.scoring import Outcome, summarise
 
 LONG = 20  # seconds of plain Python
-PLAIN_BATCH = (
-    8  # folds in one piece of work, to fill the lanes; the default recipe fills them alone
-)
+PLAIN_BATCH = 8  # folds in one piece of work, to fill the lanes; a committee fills them alone
 
 
 class Fold(NamedTuple):
@@ -75,11 +73,7 @@ def fold_rows(count: int, k: int, fold: Fold) -> tuple[list[int], list[int], int
     """The rows to train on, the rows to test, and the seed for the nets."""
     _, order_seed, *seeds = generator.seeds(fold.run_seed ^ generator.MASK, k + 2)
     order, part = generator.permutation(count, [order_seed]), split(count, k)[fold.number]
-    return (
-        order[: part.start] + order[part.stop :],
-        order[part.start : part.stop],
-        seeds[fold.number],
-    )
+    return *hold_out(order, part), seeds[fold.number]
 
 
 def _play_folds(

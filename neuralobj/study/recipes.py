@@ -12,7 +12,7 @@ from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.table import Encoded
 from neuralobj.engine import generator, running
 from neuralobj.engine.choice import seconds_an_update
-from neuralobj.engine.job import Examples, Vectors, split
+from neuralobj.engine.job import Examples, Vectors, hold_out, split
 from neuralobj.engine.kernel import Matrix, Vector
 from neuralobj.progress import Advance
 from neuralobj.settings import check_size
@@ -133,12 +133,11 @@ def _fit_committee(
     fitted, examples = _prepare(recipe, rows)
     order_seed, *seeds = generator.seeds(seed, 1 + recipe.nets)
     order = generator.permutation(len(rows), [order_seed])
-    parts = split(len(rows), recipe.nets)
-    held_out = [order[part.start : part.stop] for part in parts]
-    kept = [order[: part.start] + order[part.stop :] or order for part in parts]
+    kept, held_out = zip(*(hold_out(order, part) for part in split(len(rows), recipe.nets)))
     settings = recipe.hidden, recipe.rate, recipe.bounds
     nets = [
-        new_job(examples, its_rows, *settings, its_seed) for its_rows, its_seed in zip(kept, seeds)
+        new_job(examples, its_rows or order, *settings, its_seed)
+        for its_rows, its_seed in zip(kept, seeds)
     ]
     most = max(recipe.epochs, FEWEST_UPDATES // len(rows))
     engine = running.engine_for(nets, most)

@@ -220,5 +220,5 @@ def learner(
         change_v(i, c)
 
     if len(layers) == 1 and changed[0] is w and not (output_slope or recomputes or no_input):
-        return partial(kernel.delta_rule, layers[0], rate=rate)  # the same, and a fifth quicker
+        return partial(kernel.delta_rule, layers[0], rate=rate)  # the same, in fewer calls
     return one_layer if len(layers) == 1 else two_layers

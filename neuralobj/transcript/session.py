@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TextIO
 
 from neuralobj import single_layer, two_layer
+from neuralobj.engine.job import count_weights
 from neuralobj.errors import InputError, at, shorten
 from neuralobj.files import FilePath, read_text, shipped
 from neuralobj.messages import create_object
@@ -70,7 +71,7 @@ def parse_session(text: str, name: object = "session") -> Session:
             _, variable, value = form
             if head(value) in FACTORIES:
                 session.nets.append(_new_net(line, value, data))
-                weights += sum(len(w) * len(w[0]) for w in session.nets[-1].state.layers)
+                weights += count_weights(session.nets[-1].state.layers)
                 check_size((1, weights))
                 nets[variable] = len(session.nets) - 1
                 data.pop(variable, None)
