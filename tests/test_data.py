@@ -144,6 +144,7 @@ def test_numbers_with_a_regular_word_are_categories(write):
         ("a;y\n1.250 \u20ac;2\n950 \u20ac;4\n", 2, "line 2, column 1.*thousands mark"),
         (CLEAN.replace("1200,pear", '1200,"pear'), 4, "line 3: a quotation mark is left open"),
         (CLEAN.replace("size", "größe").encode("cp1252"), "größe", "save it as CSV UTF-8"),
+        ('a,y\n1,no\n2,yes\n4,"yes\n5,no\n', 2, "line 4: a quotation mark is left open"),
         ("1\n2\n", 1, "only one column"),
         ("name,y\n" + "".join(f"{x},1\n" for x in "abcdef"), "y", "no column is left"),
         ("'(((1 2) (1)) ((1) (1)))", None, "example 2: has 1 input"),

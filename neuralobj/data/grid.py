@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from neuralobj.data.cells import fold, read_number
@@ -32,10 +32,16 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     elif separator == "  ":
         prepared = ("\t".join(re.split(r"\s{2,}|\t", line.strip())) + "\n" for line in lines)
     delimiter = "\t" if separator == "  " else separator
-    reader, line = csv.reader(prepared, delimiter=delimiter, skipinitialspace=True), 1
+    reader, line = (
+        csv.reader(chain(prepared, ["\n"]), delimiter=delimiter, skipinitialspace=True),
+        1,
+    )
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):
+                # Only a cell whose quote is still open reaches into the line that was added.
+                if reader.line_num > len(lines) and "\n" in cells[-1]:
+                    raise InputError(f"line {line}: a quotation mark is left open")
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
