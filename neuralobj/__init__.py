@@ -8,13 +8,13 @@ from neuralobj.single_layer import create_neural_net
 from neuralobj.two_layer import create_two_layer_net
 
 if TYPE_CHECKING:
+    from neuralobj.checker.verdict import assert_matches, check
     from neuralobj.data.datasets import dataset
-    from neuralobj.data.reading import read_data
     from neuralobj.loading import load_net
     from neuralobj.study.evaluation import evaluate
-    from neuralobj.transcript.checking import assert_matches, check
+    from neuralobj.tables.reading import read_data
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "assert_matches",
@@ -29,12 +29,12 @@ __all__ = [
 
 # Imported on first use, since start-up is most of the time that `neuralobj run` takes.
 _HOMES = {
-    "assert_matches": "transcript.checking",
-    "check": "transcript.checking",
+    "assert_matches": "checker.verdict",
+    "check": "checker.verdict",
     "dataset": "data.datasets",
     "evaluate": "study.evaluation",
     "load_net": "loading",
-    "read_data": "data.reading",
+    "read_data": "tables.reading",
 }
 
 

@@ -5,30 +5,37 @@ convert_data makes it. No function changes its arguments.
 """
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import reduce
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from neuralobj import limits
+from neuralobj import engine, generator, kernel, limits
 from neuralobj.data.columns import flatten, read_converted
 from neuralobj.data.examples import (
-    BIAS,
-    reachable,
+    check_reachable,
     read_examples,
     read_matrix,
     read_vectors,
-    unwrap,
+    to_python,
 )
-from neuralobj.data.scaling import convert_data, scale_data, scale_list
-from neuralobj.engine import generator, interpreted, kernel, running
-from neuralobj.engine.job import Examples, Job, hold_out, split
-from neuralobj.engine.kernel import Matrix
+from neuralobj.data.folds import hold_out, split
+from neuralobj.data.scaling import scale_data, scale_list
+from neuralobj.data.settings import (
+    check_int,
+    check_nonnegative,
+    check_seed,
+    check_size,
+    count_weights,
+)
+from neuralobj.data.signatures import Datum, ExampleData, MatrixData
+from neuralobj.data.vectors import Examples
+from neuralobj.display.progress import progress
 from neuralobj.errors import InputError
-from neuralobj.progress import Advance, progress
+from neuralobj.kernel import Matrix, Vector
+from neuralobj.net import Net, Settings
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_float
-from neuralobj.settings import amount, check_size, chosen_seed, whole
-from neuralobj.two_layer import new_job
+from neuralobj.two_layer import BIAS, backpropagation, random_net, shapes
 
 __all__ = [
     "A_GOOD_MINIMUM_ERROR",
@@ -50,6 +57,7 @@ __all__ = [
 T = TypeVar("T")
 
 A_GOOD_MINIMUM_ERROR = 1.0e-9
+MOST_FOLDS_AT_ONCE = 128  # each has its own list of rows, so this bounds the memory
 
 
 def sigmoid(u: float) -> float:
@@ -57,78 +65,28 @@ def sigmoid(u: float) -> float:
     return kernel.sigmoid(inexact(u))
 
 
-def net_error(output: Matrix, correct_output: Matrix) -> float:
+def net_error(output: MatrixData, correct_output: MatrixData) -> float:
     """Half the sum of squared differences between two columns."""
     o, c = read_vectors([flatten(output), flatten(correct_output)], None, "column", "row").floats
     return 0.5 * kernel.squared_error(c, o)
 
 
-def _one_step(datum: Any, alpha: float, v: Matrix, w: Matrix) -> Job:
-    hidden = read_matrix(v, "v")
-    output = read_matrix(w, "w", width=len(hidden))
-    examples = read_converted([datum], hidden.width, len(output))
-    return Job([hidden.floats, output.floats], examples, [0], amount("alpha", alpha))
-
-
-def forward_propagate(datum: Any, v: Matrix, w: Matrix) -> Matrix:
+def forward_propagate(datum: Datum, v: MatrixData, w: MatrixData) -> Matrix:
     """The column of outputs for a datum's inputs."""
-    job = _one_step(datum, 0, v, w)
-    return [[o] for o in running.outputs(job.layers, job.examples.inputs)[0]]
+    weights, i, _ = _read_step(datum, v, w)
+    return [[o] for o in kernel.forward(weights, i)]
 
 
-def back_propagate(datum: Any, alpha: float, v: Matrix, w: Matrix) -> list[Matrix]:
+def back_propagate(datum: Datum, alpha: float, v: MatrixData, w: MatrixData) -> list[Matrix]:
     """The new [V, W] after learning from one datum."""
-    return interpreted.train([_one_step(datum, alpha, v, w)], 1)[0].layers
-
-
-def _settings(hidden: int, alpha: float, bounds: float) -> tuple[int, float, float]:
-    return (
-        whole("num_hidden_units", hidden),
-        amount("alpha", alpha),
-        amount("initial_bounds", bounds),
-    )
-
-
-def _weights(examples: Examples, hidden: int) -> int:
-    return hidden * (examples.inputs.width + examples.targets.width)
-
-
-def _errors(net: Job, rows: Sequence[int]) -> list[float]:
-    """net_error for each of these rows."""
-    return [0.5 * error for error in running.squared_errors(net.layers, net.examples, rows)]
-
-
-def _rounds(
-    nets: list[Job], iterations: int, modulo: int, advance: Advance
-) -> Iterator[tuple[int, list[Job]]]:
-    """Train, yielding after every modulo iterations and after the last."""
-    engine = running.engine_for(nets, iterations)
-    for done in range(0, iterations, modulo):
-        count = min(modulo, iterations - done)
-        nets = running.train_all(nets, count, advance, engine)
-        yield done + count, nets
-
-
-def _best_start(starts: list[Job], iterations: int, modulo: int) -> Job:
-    """The first to converge, or else the one that ends with the lowest worst error."""
-    worst = [0.0]
-    with progress("Trying the starts", len(starts) * iterations) as advance:
-        for _, nets in _rounds(starts, iterations, modulo, advance):
-            worst = [max(_errors(net, net.rows)) for net in nets]
-            if min(worst) < A_GOOD_MINIMUM_ERROR:
-                break
-    return starts[worst.index(min(worst))]
-
-
-def _report(iteration: int, errors: list[float], print_all_errors: bool) -> None:
-    for n, error in enumerate(errors if print_all_errors else [], 1):
-        print(f"Example {n}: error {format_float(error)}")
-    worst, mean = format_float(max(errors)), format_float(average(errors))
-    print(f"Iteration {iteration}: worst error {worst}, mean error {mean}")
+    weights, i, c = _read_step(datum, v, w)
+    layers = [kernel.new_layer(matrix) for matrix in weights]
+    backpropagation(layers, i, c, check_nonnegative("alpha", alpha))
+    return [layer[0] for layer in layers]
 
 
 def net_build(
-    data: Any,
+    data: Iterable[Datum],
     num_hidden_units: int,
     alpha: float,
     initial_bounds: float,
@@ -145,59 +103,30 @@ def net_build(
     A_GOOD_MINIMUM_ERROR. With `restarts`, it tries that many starts and does this for the best.
     """
     examples = read_converted(data)
-    schedule = whole("max_iterations", max_iterations, 0), whole("modulo", modulo)
-    rows, settings = range(len(examples.inputs)), _settings(num_hidden_units, alpha, initial_bounds)
-    check_size((whole("restarts", restarts, 1, limits.NETS), _weights(examples, settings[0])))
-    seeds = generator.seeds(chosen_seed(seed), restarts)
-    starts = [new_job(examples, rows, *settings, its_seed) for its_seed in seeds]
-    # The best is trained a second time, which spares keeping every net's errors until the end.
-    net = _best_start(starts, *schedule) if restarts > 1 else starts[0]
+    settings = _settings(examples, num_hidden_units, alpha, initial_bounds, max_iterations)
+    modulo = check_int("modulo", modulo)
+    seeds = generator.seeds(check_seed(seed), check_int("restarts", restarts, 1, limits.NETS))
+    net = random_net({**settings, "seed": seeds[0]})
+    if restarts > 1:
+        check_size(net.shapes, copies=restarts)
+        starts = [random_net({**settings, "seed": its_seed}) for its_seed in seeds]
+        # The best is trained a second time, which spares keeping every net's errors until the end.
+        net = _best_start(starts, examples, modulo)
     with progress("Training", max_iterations) as advance:
-        for iteration, (net,) in _rounds([net], *schedule, advance):  # noqa: B020
+        training = engine.train_together([net], [examples], max_iterations, modulo, advance)
+        for iteration, trained in training:
+            net = trained[0]
             if iteration % modulo == 0:
-                errors = _errors(net, rows)
+                errors = _errors(net, examples)
                 advance(0)  # wipes the progress line
                 _report(iteration, errors, print_all_errors)
                 if max(errors) < A_GOOD_MINIMUM_ERROR:
                     break
-    return net.layers
-
-
-def _read_plain(data: Any) -> Examples:
-    examples = reachable(read_examples(data, prefix=[BIAS]))
-    if len(examples.inputs) < 2:
-        raise InputError("testing generalization takes at least 2 examples")
-    return examples
-
-
-def _held_out_error(
-    examples: Examples,
-    folds: list[range],
-    settings: tuple[int, float, float],
-    iterations: int,
-    seed: int | None,
-) -> float:
-    """The average error over the folds' rows, each fold tested on a net trained on all else."""
-    iterations, count = whole("max_iterations", iterations, 0), len(examples.inputs)
-    seeds = generator.seeds(chosen_seed(seed), len(folds))
-    at_once = max(2, min(128, limits.WEIGHTS // _weights(examples, settings[0])))  # for memory
-    errors = []
-    with progress("Training", len(folds) * iterations) as advance:
-        for first in range(0, len(folds), at_once):
-            some = slice(first, first + at_once)
-            nets = [
-                new_job(examples, hold_out(range(count), fold)[0], *settings, seed)
-                for fold, seed in zip(folds[some], seeds[some])
-            ]
-            nets = running.train_all(nets, iterations, advance)
-            errors += [
-                error for net, fold in zip(nets, folds[some]) for error in _errors(net, fold)
-            ]
-    return average(errors)
+    return net.weights
 
 
 def simple_generalization(
-    data: Any,
+    data: ExampleData,
     num_hidden_units: int,
     alpha: float,
     initial_bounds: float,
@@ -205,14 +134,15 @@ def simple_generalization(
     *,
     seed: int | None = None,
 ) -> float:
-    """Train on the first half of plain examples; return the average net_error on the rest."""
-    examples = _read_plain(data)
-    count, settings = len(examples.inputs), _settings(num_hidden_units, alpha, initial_bounds)
-    return _held_out_error(examples, [range(count // 2, count)], settings, max_iterations, seed)
+    """Train on the first half of raw examples; return the average net_error on the rest."""
+    examples = _read_raw(data)
+    settings = _settings(examples, num_hidden_units, alpha, initial_bounds, max_iterations)
+    count = len(examples.rows)
+    return _held_out_error(examples, [range(count // 2, count)], settings, seed)
 
 
 def k_fold_validation(
-    data: Any,
+    data: ExampleData,
     k: int,
     num_hidden_units: int,
     alpha: float,
@@ -221,17 +151,24 @@ def k_fold_validation(
     *,
     seed: int | None = None,
 ) -> float:
-    """Test each of k runs of plain examples on a net trained on the rest; average net_error."""
-    examples = _read_plain(data)
-    count, settings = len(examples.inputs), _settings(num_hidden_units, alpha, initial_bounds)
-    folds = split(count, whole("k", k, 2, count))
-    return _held_out_error(examples, folds, settings, max_iterations, seed)
+    """Test each of k runs of raw examples on a net trained on the rest; average net_error."""
+    examples = _read_raw(data)
+    settings = _settings(examples, num_hidden_units, alpha, initial_bounds, max_iterations)
+    count = len(examples.rows)
+    return _held_out_error(examples, split(count, check_int("k", k, 2, count)), settings, seed)
+
+
+def convert_data(data: ExampleData) -> list[list[Matrix]]:
+    """Raw examples as [input column, target column], with the bias as the first input."""
+    examples = read_examples(data, prefix=[BIAS])
+    pairs = zip(examples.inputs.floats, examples.targets.floats)
+    return [[[[x] for x in i], [[x] for x in c]] for i, c in pairs]
 
 
 def shuffle(items: Iterable[T], *, seed: int | None = None) -> list[T]:
     """The items in a random order."""
-    given = list(unwrap(items))
-    return [given[n] for n in generator.permutation(len(given), [chosen_seed(seed)])]
+    given = list(to_python(items))
+    return [given[n] for n in generator.permutation(len(given), [check_seed(seed)])]
 
 
 def average(numbers: Iterable[float]) -> float:
@@ -245,3 +182,77 @@ def optionally_print(x: T, option: bool) -> T:
     if option:
         print(x)
     return x
+
+
+def _read_step(datum: Datum, v: MatrixData, w: MatrixData) -> tuple[list[Matrix], Vector, Vector]:
+    """[V, W], the inputs and the targets, checked against each other."""
+    hidden = read_matrix(v, "v")
+    output = read_matrix(w, "w", width=len(hidden))
+    example = read_converted([datum], hidden.width, len(output))
+    return [hidden.floats, output.floats], example.inputs.floats[0], example.targets.floats[0]
+
+
+def _read_raw(data: ExampleData) -> Examples:
+    examples = check_reachable(read_examples(data, prefix=[BIAS]))
+    if len(examples.rows) < 2:
+        raise InputError("testing generalization takes at least 2 examples")
+    return examples
+
+
+def _settings(
+    examples: Examples, hidden: int, alpha: float, bounds: float, iterations: int
+) -> Settings:
+    """The assignment's arguments as a two-layer net's settings, all but the seed."""
+    return {
+        "n_in": examples.inputs.width - 1,  # without the bias
+        "n_hidden": check_int("num_hidden_units", hidden),
+        "n_out": examples.targets.width,
+        "learning_rate": check_nonnegative("alpha", alpha),
+        "initial_bounds": check_nonnegative("initial_bounds", bounds),
+        "epochs": check_int("max_iterations", iterations, 0),
+        "shuffle": True,
+    }
+
+
+def _errors(net: Net, examples: Examples) -> list[float]:
+    """net_error for each example."""
+    return [0.5 * error for error in engine.squared_errors(net, examples)]
+
+
+def _report(iteration: int, errors: list[float], print_all_errors: bool) -> None:
+    if print_all_errors:
+        for n, error in enumerate(errors, 1):
+            print(f"Example {n}: error {format_float(error)}")
+    worst, mean = format_float(max(errors)), format_float(average(errors))
+    print(f"Iteration {iteration}: worst error {worst}, mean error {mean}")
+
+
+def _best_start(starts: list[Net], examples: Examples, modulo: int) -> Net:
+    """The first to converge, or else the one that ends with the lowest worst error."""
+    iterations, worst = starts[0].settings["epochs"], [0.0]
+    with progress("Trying the starts", len(starts) * iterations) as advance:
+        for_each = [examples] * len(starts)
+        for _, nets in engine.train_together(starts, for_each, iterations, modulo, advance):
+            worst = [max(_errors(net, examples)) for net in nets]
+            if min(worst) < A_GOOD_MINIMUM_ERROR:
+                break
+    return starts[worst.index(min(worst))]
+
+
+def _held_out_error(
+    examples: Examples, folds: list[range], settings: Settings, seed: int | None
+) -> float:
+    """The average error over the folds' rows, each fold tested on a net trained on all else."""
+    iterations, seeds = settings["epochs"], generator.seeds(check_seed(seed), len(folds))
+    fit_in_memory = limits.WEIGHTS // count_weights(shapes(settings))
+    at_once = max(2, min(MOST_FOLDS_AT_ONCE, fit_in_memory))
+    errors = []
+    with progress("Training", len(folds) * iterations) as advance:
+        for first in range(0, len(folds), at_once):
+            some = slice(first, first + at_once)
+            nets = [random_net({**settings, "seed": its_seed}) for its_seed in seeds[some]]
+            kept = [examples.select(hold_out(examples.rows, fold)[0]) for fold in folds[some]]
+            nets = engine.train_all(nets, kept, iterations, advance)
+            for net, fold in zip(nets, folds[some]):
+                errors += _errors(net, examples.select(fold))
+    return average(errors)

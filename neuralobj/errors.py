@@ -13,7 +13,7 @@ class InputTypeError(InputError, TypeError):
 
 
 @contextmanager
-def at(place: object) -> Iterator[None]:
+def errors_at(place: object) -> Iterator[None]:
     """Put a place, such as a file or a line, in front of any InputError raised inside."""
     try:
         yield

@@ -10,10 +10,10 @@ from functools import reduce
 from typing import Any
 
 from neuralobj.data.examples import as_list
-from neuralobj.engine.generator import random_matrix
-from neuralobj.engine.kernel import Matrix, weigh
-from neuralobj.errors import InputError, at
-from neuralobj.settings import amount, check_size, chosen_seed, whole
+from neuralobj.data.settings import check_int, check_nonnegative, check_seed, check_size
+from neuralobj.errors import InputError, errors_at
+from neuralobj.generator import random_matrix
+from neuralobj.kernel import Matrix, weigh
 
 __all__ = [
     "add",
@@ -33,7 +33,7 @@ __all__ = [
 
 
 def _verified(caller: str, matrix: Any) -> Matrix:
-    with at(f"in {caller}"):
+    with errors_at(f"in {caller}"):
         rows = as_list(matrix, "a matrix, as a list of rows")
         rows = [row if type(row) is list else as_list(row, "a row of a matrix") for row in rows]
         if not rows or not rows[0]:
@@ -71,23 +71,23 @@ def transpose(matrix: Matrix) -> Matrix:
 
 def make_matrix(i: int, j: int, func: Callable[[None], Any]) -> Matrix:
     """i rows and j columns, each element from a call func(None)."""
-    check_size((whole("i", i), whole("j", j)))
+    check_size([(check_int("i", i), check_int("j", j))])
     return [[func(None) for _ in range(j)] for _ in range(i)]
 
 
 def make_random_matrix(i: int, j: int, val: float, *, seed: int | None = None) -> Matrix:
     """i rows and j columns of floats between -val and val."""
-    check_size((whole("i", i), whole("j", j)))
-    return random_matrix(i, j, amount("val", val), [chosen_seed(seed)])
+    check_size([(check_int("i", i), check_int("j", j))])
+    return random_matrix(i, j, check_nonnegative("val", val), [check_seed(seed)])
 
 
 def e(matrix: Matrix, i: int, j: int) -> float:
     """The element in row i and column j, counting from 1."""
     rows = _verified("e", matrix)
-    with at("in e"):
-        return rows[whole("the row", i, 1, len(rows)) - 1][
-            whole("the column", j, 1, len(rows[0])) - 1
-        ]
+    with errors_at("in e"):
+        row = check_int("the row", i, 1, len(rows))
+        column = check_int("the column", j, 1, len(rows[0]))
+    return rows[row - 1][column - 1]
 
 
 def print_matrix(matrix: Matrix) -> Matrix:

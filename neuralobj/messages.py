@@ -1,142 +1,94 @@
-"""The closure that both factories return, and the messages that it answers.
+"""The Scheme assignment's create-object: the closure that both factories return.
 
-What only one message needs is imported there, which keeps start-up short.
+engine.train, engine.outputs and engine.average_error are kernel.train, kernel.forward and
+kernel.average_error, only sooner. They change no digit, so a porter need not open engine/.
 """
 
 import sys
-from collections.abc import Callable
 from functools import partial
 from typing import Any, TextIO
 
-from neuralobj.data.examples import one_or_many, parsed, read_vectors
-from neuralobj.engine.exact import as_floats, average_error
-from neuralobj.progress import progress
+from neuralobj import engine
+from neuralobj.data.for_net import check_targets, examples_for, inputs_for, weights_for
+from neuralobj.data.saving import save
+from neuralobj.data.signatures import NetObject
+from neuralobj.display.help import add_help, suggestion
+from neuralobj.display.plots import History, history_for, plot_net
+from neuralobj.display.progress import with_progress
+from neuralobj.display.trace import print_trace
+from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number, format_vector
-from neuralobj.state import Model, Net, State, Training
-
-MESSAGES = {
-    "train": ("examples", "Trains on from the current weights."),
-    "test": ("examples", "Prints the outputs and the average sum squared error."),
-    "predict": ("inputs", "Returns the outputs for one input vector, or for a list of them."),
-    "error": ("examples", "Returns the average sum squared error."),
-    "weights": ("", "Returns a copy of W, or of [V, W], with one row a unit."),
-    "set-weights": ("weights", "Replaces the weights, and nothing else."),
-    "trace": ("examples", "Prints every number of the next epoch, and changes nothing."),
-    "save": ("path", "Writes JSON that load_net(path) reads back."),
-    "plot": ("examples", "Returns a matplotlib figure of what the net has learned."),
-    "help": ("", "Prints this."),
-}
 
 
-def create_object(model: Model, state: State, out: TextIO | None = None) -> Net:
-    """The net: a function of a message and its data, with `state` in a closure cell.
+def create_object(net: Net, out: TextIO | None = None, history: History | None = None) -> NetObject:
+    """`net` holds the data members, and assigning to it is Scheme's set!.
 
-    It prints to `out`, or else to whatever standard output is at the time.
+    The object prints to `out`, or else to standard output. `history` is only for 'plot'.
     """
     say = partial(print, file=out)
-    epochs: int = model.settings["epochs"]
-    latest: Training | None = None
+    epochs = net.settings["epochs"]
 
-    def train(data: Any) -> None:
-        nonlocal state, latest
-        start = model.training_job(state, model.read(data))
-        earlier = (
-            latest if latest and latest.start.examples == start.examples else Training(start, 0)
-        )
-        done = 0
-        try:
-            with progress("Training", epochs) as advance:
-                for count, job in model.train(start, epochs):
-                    after = State(job.layers, job.random, trained=True)
-                    so_far = Training(earlier.start, earlier.epochs + done + count)
-                    state, latest, done = after, so_far, done + count  # Ctrl-C cannot part these
-                    advance(count)
-        except KeyboardInterrupt:
-            note = f"Stopped after {done} of {epochs} epochs; 'train' goes on from there."
-            print(note, file=sys.stderr)
-            raise
-        state = state._replace(trained=True)
-        say(f"Trained network for {epochs} epochs.")
+    def dispatch(message: str, data: Any = None) -> Any:
+        nonlocal net, history
+        match str(message):
+            case "train":
+                examples = check_targets(examples_for(net, data))
+                history = history_for(net, examples, history)
+                start = net.epochs_done
+                try:
+                    for so_far in with_progress(engine.train(net, examples, epochs), net):
+                        net = so_far  # always after a whole epoch, so Ctrl-C loses nothing
+                except KeyboardInterrupt:
+                    stopped = f"Stopped after {net.epochs_done - start} of {epochs} epochs"
+                    print(f"{stopped}; 'train' goes on from there.", file=sys.stderr)
+                    raise
+                net = net._replace(trained=True)
+                say(f"Trained network for {epochs} epochs.")
+            case "test":
+                examples = examples_for(net, data)
+                outputs = engine.outputs(net, examples.inputs)
+                error = engine.average_error(examples.targets, outputs)
+                stage = "after" if net.trained else "before"
+                say(f"Network outputs {stage} training:")
+                say("\n".join(map(format_vector, outputs)))
+                say(f"Average sum squared error {stage} training: {format_number(error)}")
 
-    def test(data: Any) -> None:
-        inputs, targets = model.read(data)
-        outputs = model.outputs(state.layers, inputs)
-        stage = "after" if state.trained else "before"
-        average = format_number(average_error(outputs, targets))
-        say(f"Network outputs {stage} training:")
-        say("\n".join(map(format_vector, outputs)))
-        say(f"Average sum squared error {stage} training: {average}")
+            # The assignment asks for the two messages above, and the last case below.
+            case "predict":
+                inputs, is_one_vector = inputs_for(net, data)
+                outputs = engine.as_floats(engine.outputs(net, inputs))
+                return outputs[0] if is_one_vector else outputs
+            case "error":
+                examples = examples_for(net, data)
+                outputs = engine.outputs(net, examples.inputs)
+                return float(engine.average_error(examples.targets, outputs))
+            case "weights":
+                copies = [[list(row) for row in w] for w in net.weights]
+                return copies[0] if len(copies) == 1 else copies
+            case "set-weights":
+                net = net._replace(weights=weights_for(net, data))
+                history = None
+            case "copy":
+                return create_object(net, out, history)
+            case "trace":
+                print_trace(net, check_targets(examples_for(net, data)), say)
+            case "save":
+                save(net, data)
+            case "plot":
+                return plot_net(net, history, examples_for(net, data))
+            case "help":
+                say(dispatch.__doc__)
+            case _:
+                say(f"\nERROR: Bad operation on object: {message}")
+                if out is None:
+                    print(suggestion(message), file=sys.stderr)
 
-    def predict(data: Any) -> list[float] | list[list[float]]:
-        rows, single = one_or_many(data)
-        inputs = read_vectors(rows, model.settings["n_in"], "vector", "input", model.bias)
-        outputs = as_floats(model.outputs(state.layers, inputs))
-        return outputs[0] if single else outputs
+    add_help(dispatch, net)
+    return dispatch
 
-    def error(data: Any) -> float:
-        inputs, targets = model.read(data)
-        return float(average_error(model.outputs(state.layers, inputs), targets))
 
-    def weights(_: Any) -> Any:
-        copies = [[list(row) for row in w] for w in state.layers]
-        return copies[0] if len(copies) == 1 else copies
-
-    def set_weights(data: Any) -> None:
-        nonlocal state, latest
-        state, latest = state._replace(layers=model.read_weights(parsed(data))), None
-
-    def trace(data: Any) -> None:
-        from neuralobj import tracing
-
-        for line in tracing.lines(model.training_job(state, model.read(data))):
-            say(line)
-
-    def save(path: Any) -> None:
-        from neuralobj import saving
-
-        saving.save(path, model, state)
-
-    def plot(data: Any) -> Any:
-        from neuralobj.plotting import plot_net
-
-        return plot_net(model, state, latest, model.read(data))
-
-    def show_help(_: Any) -> None:
-        say(net.__doc__)
-
-    methods: dict[str, Callable[[Any], Any]] = {
-        "train": train,
-        "test": test,
-        "predict": predict,
-        "error": error,
-        "weights": weights,
-        "set-weights": set_weights,
-        "trace": trace,
-        "save": save,
-        "plot": plot,
-        "help": show_help,
-    }
-
-    def net(message: str, data: Any = None) -> Any:
-        if isinstance(message, str) and message in methods:
-            return methods[message](data)
-        say(f"\nERROR: Bad operation on object: {message}")
-        if out is None:
-            print(_suggestion(message), file=sys.stderr)
-
-    # repr() and help() show these.
-    arguments = (
-        f"{value}" if name.startswith("n_") else f"{name}={value}"
-        for name, value in model.settings.items()
-    )
-    net.__qualname__ = f"{model.factory}({', '.join(arguments)})"
-    table = (f"  {name!r:15}{data:10}{effect}" for name, (data, effect) in MESSAGES.items())
-    net.__doc__ = "\n".join([net.__qualname__, "", "Call it as N(message, data):", *table])
+def data_members(dispatch: Any) -> Net:
+    """What an object's `net` holds now, for the tools that load, replay and check nets."""
+    cells = dict(zip(dispatch.__code__.co_freevars, dispatch.__closure__))
+    net: Net = cells["net"].cell_contents
     return net
-
-
-def _suggestion(message: object) -> str:
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(str(message).lower()[:50], MESSAGES, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else "'help' lists the messages."

@@ -1,72 +1,36 @@
 """The Scheme assignment's net: one layer of sigmoid units, trained by the delta rule.
 
-For each example in turn, each epoch (kernel.delta_rule):
-
-    o      = sigmoid[w . i]
-    odelta = (c - o) o (1 - o)
-    w      = w + rate (odelta . tr[i])
-
-Numbers follow Scheme's rules, so an exact sum of 0 gives an output of exactly 1/2.
-
-'train' runs kernel.train_one_layer, and 'test' runs kernel.activate and kernel.average_error. The
-files in between only make that faster, and change no digit.
+It computes as Scheme does (scheme/numbers.py). Integers and ratios are exact, and stay exact until
+they meet a float; exact 0 times anything is exact 0; and exp of exact 0 is exact 1. So with the
+starting weights, the inputs (-1, 1) sum to exact 0, and the output is 1 / (1 + 1), which prints
+as 1/2. Any other sum gives a float. The learning rate is always a float, so a weight becomes one
+at its first update by anything but exact 0.
 """
 
-import warnings
-from typing import Any
+from collections.abc import Sequence
 
-from neuralobj.data.examples import read_examples, read_matrix, real_number, unreachable_target
-from neuralobj.engine import exact
-from neuralobj.engine.job import Examples, Job, Vectors
-from neuralobj.engine.kernel import Matrix
+from neuralobj.data.settings import check_settings, check_size
+from neuralobj.data.signatures import NetObject
+from neuralobj.kernel import Layer, Matrix, Vector, activate, adjust, output_deltas
 from neuralobj.messages import create_object
-from neuralobj.settings import amount, check_size, whole
-from neuralobj.state import Model, Net, State
+from neuralobj.net import Net
 
 
 def create_neural_net(
     n_in: int, n_out: int, *, learning_rate: float = 0.5, epochs: int = 1000
-) -> Net:
+) -> NetObject:
     """A single-layer net, as a closure N(message, data). N('help') lists the messages."""
-    return create_object(*model_and_state(n_in, n_out, learning_rate, epochs))
+    settings = check_settings(n_in=n_in, n_out=n_out, learning_rate=learning_rate, epochs=epochs)
+    check_size([(n_out, n_in)])
+    w: Matrix = [[1] * n_in for _ in range(n_out)]  # exact 1, and there is no bias
+    return create_object(Net("create_neural_net", settings, delta_rule, [w], exact=True))
 
 
-def model_and_state(
-    n_in: int, n_out: int, learning_rate: float, epochs: int
-) -> tuple[Model, State]:
-    """How the net behaves, and the state it starts in."""
-    n_in, n_out, epochs = whole("n_in", n_in), whole("n_out", n_out), whole("epochs", epochs, 0)
-    rate = amount("learning_rate", learning_rate)
-    check_size((n_out, n_in))
-    settings = {"n_in": n_in, "n_out": n_out, "learning_rate": rate, "epochs": epochs}
-
-    w: Matrix = [[1] * n_in for _ in range(n_out)]  # every weight starts at exact 1; no bias
-
-    def read(data: Any) -> Examples:
-        return read_examples(data, n_in, n_out)
-
-    def read_weights(data: Any) -> list[Matrix]:
-        rows = read_matrix(data, "W", n_out, n_in).given
-        w: list[Any] = [list(map(real_number, row)) for row in rows]  # exact numbers stay exact
-        return [w]
-
-    def outputs(layers: list[Matrix], inputs: Vectors) -> Matrix:
-        return exact.outputs(layers[0], inputs)
-
-    def training_job(state: State, examples: Examples) -> Job:
-        if complaint := unreachable_target(examples):
-            warnings.warn(complaint, stacklevel=4)  # Scheme trains on it all the same
-        in_order = range(len(examples.inputs))
-        return Job(state.layers, examples, in_order, rate)
-
-    model = Model(
-        factory="create_neural_net",
-        settings=settings,
-        bias=[],
-        read=read,
-        read_weights=read_weights,
-        outputs=outputs,
-        training_job=training_job,
-        train=exact.train,
-    )
-    return model, State([w])
+# fmt: off
+def delta_rule(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
+    """Learn from one example, with inputs i and correct outputs c."""
+    w, osum, o, odelta = layers[0]
+    activate(w, i, osum, o)      # o      = sigmoid[w . i]
+    output_deltas(c, o, odelta)  # odelta = (c - o) o (1 - o)
+    adjust(w, i, odelta, rate)   # w      = w + rate (odelta . tr[i])
+# fmt: on

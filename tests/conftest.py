@@ -3,6 +3,7 @@ import io
 import sys
 
 import pytest
+from support import use_rounded_exp
 
 from neuralobj.cli import main
 
@@ -13,6 +14,11 @@ def engine(request, monkeypatch):
     if request.param == "compiled" and not importlib.util.find_spec("numba"):
         pytest.skip("needs numba")
     monkeypatch.setenv("NEURALOBJ_ENGINE", request.param)
+
+
+@pytest.fixture
+def rounded_exp(monkeypatch):
+    use_rounded_exp(monkeypatch)
 
 
 @pytest.fixture

@@ -1,23 +1,37 @@
 """Helpers that several test files share."""
 
 import contextlib
+import decimal
 import difflib
 import importlib.util
 import io
+import math
 import os
 import subprocess
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from neuralobj.transcript.session import parse_session, play
+from neuralobj.session import parse_session, play
 
 ROOT = Path(__file__).parent.parent
 TRANSCRIPTS = ROOT / "transcripts"
 OR = [((-1, -1), (0,)), ((-1, 1), (1,)), ((1, -1), (1,)), ((1, 1), (1,))]
 XOR = [((0.1, 0.1), (0.1,)), ((0.9, 0.1), (0.9,)), ((0.1, 0.9), (0.9,)), ((0.9, 0.9), (0.1,))]
+
+
+@cache
+def correctly_rounded_exp(x):
+    return float(decimal.Context(prec=30, traps=[]).exp(decimal.Decimal(x)))
+
+
+def use_rounded_exp(monkeypatch):
+    """For tests of every digit, since platforms round exp in different ways."""
+    monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
+    monkeypatch.setattr(math, "exp", lambda x: correctly_rounded_exp(float(x)))
 
 
 def needs(module):
@@ -55,5 +69,10 @@ def python(code, **variables):
     """Run code in a new process."""
     command = [sys.executable, "-c", code]
     return subprocess.run(
-        command, capture_output=True, text=True, env=environment(**variables), timeout=600
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        env=environment(**variables),
+        timeout=600,
     )

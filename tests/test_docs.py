@@ -1,52 +1,53 @@
 """Runs the examples in the README and the manual.
 
-A `python` block is run, a `pycon` block is a doctest, and in a `console` block each command must
-print what follows it. `...` stands for any text. A block that follows <!-- needs MODULE --> is
-skipped without that module.
+A `python` block is run, a `pycon` block is a doctest, and in a `console` block each neuralobj
+command, or pipe of them, must print what follows it. `...` stands for any text. A block that
+follows <!-- needs NAME --> is skipped without that module or program.
 """
 
 import doctest
 import importlib.util
-import os
 import re
+import shlex
 import shutil
-import subprocess
-import sys
 
 import pytest
-from support import ROOT, TRANSCRIPTS, environment
+from support import ROOT, TRANSCRIPTS, use_rounded_exp
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), TRANSCRIPTS / "README.md"]
 BLOCK = re.compile(r"(?:<!-- needs (\w+) -->\n)?^( *)```(\w+)\n(.*?)^ *```", re.S | re.M)
 FLAGS = doctest.ELLIPSIS
 
 
+def run_block(language, text, names, cli):
+    if language == "python":
+        exec(text, names)
+    elif language == "pycon":
+        test = doctest.DocTestParser().get_doctest(text, names, "block", None, 0)
+        assert not doctest.DocTestRunner(False, False, FLAGS).run(test, clear_globs=False).failed
+        names.update(test.globs)
+    elif language == "console":
+        for line, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text):
+            out = err = ""
+            for program, *arguments in map(shlex.split, line.split(" | ")):
+                assert program == "neuralobj"
+                _, out, err = cli(*arguments, stdin=out)
+            assert doctest.OutputChecker().check_output(expected, out + err, FLAGS), out + err
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_examples(page, tmp_path, monkeypatch):
+def test_examples(page, tmp_path, monkeypatch, cli):
     for folder in ("transcripts", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     names = {}
-    for module, indent, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
-        text = re.sub(f"(?m)^{indent}", "", text)
-        if module and not importlib.util.find_spec(module):
+    for need, indent, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if need and not (importlib.util.find_spec(need) or shutil.which(need)):
             continue
-        if language == "python":
-            exec(text, names)
-        elif language == "pycon":
-            test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
-            assert (
-                not doctest.DocTestRunner(False, False, FLAGS).run(test, clear_globs=False).failed
-            )
-            names = test.globs
-        elif language == "console" and os.name == "posix":
-            for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text):
-                command = f'neuralobj() {{ "{sys.executable}" -m neuralobj "$@"; }}; {command}'
-                done = subprocess.run(
-                    command, shell=True, capture_output=True, text=True, env=environment()
-                )
-                found = done.stdout + done.stderr
-                assert doctest.OutputChecker().check_output(expected, found, FLAGS), found
+        with monkeypatch.context() as patch:
+            if re.search(r"\.\d{12}", text):  # it shows last digits
+                use_rounded_exp(patch)
+            run_block(language, re.sub(f"(?m)^{indent}", "", text), names, cli)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

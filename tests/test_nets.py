@@ -12,7 +12,7 @@ import pytest
 from support import OR, XOR, golden, needs, printed, python
 
 from neuralobj import create_neural_net, create_two_layer_net
-from neuralobj.messages import MESSAGES
+from neuralobj.display.help import MESSAGES
 
 FACTORIES = {
     "single": lambda **options: create_neural_net(2, 1, **options),
@@ -38,14 +38,14 @@ def create(request):
         lambda: "(#(-1 -1) #(0))\n(#(-1 1) #(1))\n(#(1 -1) #(1))\n(#(1 1) #(1))",
     ],
 )
-def test_every_form_of_examples(data):
+def test_every_form_of_examples(data, rounded_exp):
     net = create_neural_net(2, 1)
     text = "".join(printed(net, message, data()) for message in ("test", "train", "test"))
     assert text == golden("example-1")
 
 
 @needs("numpy")
-def test_numpy_rows():
+def test_numpy_rows(rounded_exp):
     import numpy as np
 
     x, y = (np.array(part) for part in zip(*OR))
@@ -139,7 +139,7 @@ def test_a_bad_operation(create, capsys):
     assert printed(create(), ["x"]) == "\nERROR: Bad operation on object: ['x']\n"
 
 
-def test_predict_and_error():
+def test_predict_and_error(rounded_exp):
     net = create_neural_net(2, 1)
     assert net("predict", (1, 1)) == net("predict", "#(1 1)") == [0.8807970779778823]
     assert net("predict", [[1, -1], [Decimal(-1), -1]]) == [[0.5], [0.11920292202211755]]
@@ -188,6 +188,24 @@ def test_two_trainings_of_50_are_one_of_100(create, engine):
     once("train", data)
     assert twice("weights") == once("weights") != create()("weights")
     assert data == untouched
+
+
+def test_a_copy_is_a_net_of_its_own(create):
+    net, twin = create(epochs=5), create(epochs=5)
+    for each in (net, twin):
+        each("train", XOR)
+    before, copied = net("weights"), net("copy")
+    assert printed(copied, "test", XOR) == printed(net, "test", XOR)
+    for each in (copied, twin):
+        each("train", XOR)
+    assert copied("weights") == twin("weights") != net("weights") == before
+
+
+def test_every_message_in_the_help_is_answered(create, tmp_path):
+    net = create(epochs=1)
+    data = {"predict": [0, 1], "set-weights": net("weights"), "save": tmp_path / "net.json"}
+    for message in MESSAGES.keys() - {"plot"}:
+        assert "ERROR" not in printed(net, message, data.get(message, XOR))
 
 
 def test_a_seed_gives_the_draws_that_java_makes(engine):

@@ -22,14 +22,23 @@ def random_pairs():
     return list(zip(sessions, racket(sessions), strict=True))
 
 
-def test_random_sessions(random_pairs, engine):
+@pytest.fixture(scope="module")
+def same_exp():
+    arguments = [n / 97 for n in range(-2000, 2000, 3)]
+    (text,) = racket([f"(for ([x '({' '.join(map(repr, arguments))})]) (displayln (exp x)))"])
+    if list(map(float, text.split())) != list(map(math.exp, arguments)):
+        pytest.skip("Racket has another exp than this Python")
+
+
+def test_random_sessions(same_exp, random_pairs, engine):
     for session, expected in random_pairs:
         assert_same_text(f"{session}\n{transcript(session)}", f"{session}\n{expected}")
 
 
 def test_the_golden_transcripts_are_what_racket_prints():
     paths = sorted(TRANSCRIPTS.glob("*.scm"))
-    assert racket([path.read_text() for path in paths]) == [golden(path.stem) for path in paths]
+    sessions = [f"(use-correctly-rounded-exp!) {path.read_text()}" for path in paths]
+    assert racket(sessions) == [golden(path.stem) for path in paths]
 
 
 def test_floats_print_as_in_racket():

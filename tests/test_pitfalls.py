@@ -2,7 +2,7 @@
 
 import pytest
 
-from neuralobj import create_neural_net, create_two_layer_net
+from neuralobj import create_neural_net, create_two_layer_net, two_layer
 from neuralobj.backprop import (
     back_propagate,
     k_fold_validation,
@@ -12,7 +12,6 @@ from neuralobj.backprop import (
     shuffle,
     sigmoid,
 )
-from neuralobj.engine import kernel
 
 
 def test_hdelta_uses_the_old_w_and_the_derivative_is_right():
@@ -74,7 +73,7 @@ def lessons(monkeypatch):
     """The first input of each example that is learned from, in order."""
     seen = []
     monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
-    monkeypatch.setattr(kernel, "back_propagate", lambda _, __, i, *rest: seen.append(int(i[1])))
+    monkeypatch.setattr(two_layer, "backpropagation", lambda _, i, *rest: seen.append(int(i[1])))
     return seen
 
 

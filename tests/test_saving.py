@@ -9,6 +9,7 @@ from support import OR, XOR, golden, printed
 from neuralobj import InputError, create_neural_net, create_two_layer_net, load_net
 
 SAVED = Path(__file__).parent / "saved"
+EARLIER = (SAVED / "v1-two-layer.json").read_text()
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_exact_numbers_and_specials_come_back(tmp_path):
 
 
 # Every later release must open these files. Add new ones beside them; never change them.
-def test_version_1_single_layer():
+def test_version_1_single_layer(rounded_exp):
     net = load_net(SAVED / "v1-single-layer.json")
     assert golden("example-1").endswith(printed(net, "test", [((*x, 0, 0), c) for x, c in OR]))
     assert repr(net("weights")[0][2:]) == "[1, Fraction(1, 3)]"
@@ -65,23 +66,50 @@ def test_a_failed_save_leaves_the_earlier_file_whole(write, monkeypatch):
     def full_disk(_):
         raise OSError(28, "No space left on device")
 
-    path = write("earlier")
+    path = write(EARLIER)
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OSError, match=r"No space.*file\.txt"):
         create_neural_net(2, 1)("save", path)
     assert list(path.parent.iterdir()) == [path]
-    assert path.read_text() == "earlier"
+    assert path.read_text() == EARLIER
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 def test_a_save_keeps_a_link_and_a_private_mode(write):
-    path = write("earlier")
+    path = write(EARLIER)
     path.chmod(0o600)
     (link := path.with_name("link")).symlink_to(path)
     create_neural_net(2, 1)("save", link)
     assert link.is_symlink()
     assert path.stat().st_mode & 0o777 == 0o600
     assert load_net(path)("weights") == [[1, 1]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["my notes", '{"format": "other"}', EARLIER + "my notes", b"\x89PNG\0", "[" * 10**5],
+    ids=["notes", "other JSON", "a net with notes", "binary", "deep"],
+)
+def test_a_save_leaves_any_other_file_alone(write, content):
+    path = write(content)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=r"file\.txt was left as it is"):
+        create_neural_net(2, 1)("save", path)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("content", ["", "\n", EARLIER], ids=["empty", "blank", "a net"])
+def test_a_save_replaces_a_net_or_an_empty_file(write, content):
+    path = write(content)
+    create_neural_net(2, 1)("save", path)
+    assert load_net(path)("weights") == [[1, 1]]
+
+
+def test_a_session_cannot_save_over_itself(cli, write, monkeypatch):
+    text = """(define N (create-neural-net 2 1)) (N 'save "file.txt")"""
+    monkeypatch.chdir(write(text).parent)
+    assert cli("run", "file.txt")[0] == 2
+    assert Path("file.txt").read_text() == text
 
 
 def test_bad_places_to_save(tmp_path):

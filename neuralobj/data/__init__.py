@@ -1,1 +1,1 @@
-"""Data on its way in: checked once, and packed for the engines."""
+"""Examples, settings and files on their way in, checked once; and the built-in data sets."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from neuralobj.data.examples import as_list, is_number, reachable, read_examples, read_pairs
-from neuralobj.engine.job import Examples
-from neuralobj.errors import InputError, at
+from neuralobj.data.examples import as_list, check_reachable, is_number, read_examples, read_pairs
+from neuralobj.data.vectors import Examples
+from neuralobj.errors import InputError, errors_at
 
 
 def flatten(column: Any) -> list[Any]:
@@ -21,6 +21,6 @@ def read_converted(data: Any, n_in: int | None = None, n_out: int | None = None)
     """Examples as convert_data gives them, with the bias already in place."""
     pairs = []
     for n, (inputs, targets) in enumerate(zip(*read_pairs(data)), 1):
-        with at(f"example {n}"):
+        with errors_at(f"example {n}"):
             pairs.append((flatten(inputs), flatten(targets)))
-    return reachable(read_examples(pairs, n_in, n_out))
+    return check_reachable(read_examples(pairs, n_in, n_out))

@@ -1,24 +1,22 @@
 """The assignments' seven data sets. files/README.md has the credits."""
 
-from dataclasses import replace
-from typing import Any
-
-from neuralobj.data.reading import read_data
 from neuralobj.data.scaling import HIGH, LOW, scale_data
-from neuralobj.data.table import Table
-from neuralobj.engine.generator import permutation
+from neuralobj.data.text_files import read_text, shipped
 from neuralobj.errors import InputError
-from neuralobj.files import read_text, shipped
+from neuralobj.generator import permutation
 from neuralobj.scheme.reader import read_datum
+
+Example = tuple[tuple[float, ...], tuple[float, ...]]
 
 NAMES = ("example-1", "example-2", "nand", "xor", "voting", "mpg", "wine")
 MIXING_SEED = 0
 
 _CORNERS = [(LOW, LOW), (HIGH, LOW), (LOW, HIGH), (HIGH, HIGH)]
 _GATES = {"nand": [HIGH, HIGH, HIGH, LOW], "xor": [LOW, HIGH, HIGH, LOW]}
+_VOTES = {"y": HIGH, "n": LOW, "?": 0.5, "democrat": HIGH, "republican": LOW}
 
 # The file, then its target's name and its inputs' names.
-_PUBLISHED = {
+PUBLISHED = {
     "voting": (
         "house-votes-84.data",
         "party handicapped-infants water-project-cost-sharing adoption-of-the-budget-resolution"
@@ -39,19 +37,18 @@ _PUBLISHED = {
 }
 
 
-def dataset(name: str, *, original: bool = False) -> list[tuple[Any, Any]]:
+def dataset(name: str, *, original: bool = False) -> list[Example]:
     """A built-in data set, as a list of (inputs, targets).
 
     The published mpg and wine are unscaled and sorted, so these two come scaled and in one fixed
     mixed order, unless `original` is true.
     """
-    examples: Any
     if name not in NAMES:
         raise InputError(f"there is no data set {name!r}; there are {', '.join(NAMES)}")
     if name in _GATES:
-        examples = [(corner, [target]) for corner, target in zip(_CORNERS, _GATES[name])]
-    elif name in _PUBLISHED:
-        examples = builtin_table(name)
+        return [(corner, (target,)) for corner, target in zip(_CORNERS, _GATES[name])]
+    if name in PUBLISHED:
+        examples = [_encoded(name, row[1:], row[0]) for row in published_rows(name)]
     else:
         examples = read_datum(read_text(shipped(f"{name}.scm")))
     if name in ("mpg", "wine") and not original:
@@ -60,19 +57,17 @@ def dataset(name: str, *, original: bool = False) -> list[tuple[Any, Any]]:
     return [(tuple(inputs), tuple(targets)) for inputs, targets in examples]
 
 
-def builtin_table(name: str) -> Table:
-    """A built-in data set in its own units, with names and labels."""
-    if name not in _PUBLISHED:
-        return Table.from_examples(dataset(name))
-    file, names = _PUBLISHED[name]
-    table = read_data(shipped(file), target=1)
-    target, *inputs = (
-        replace(column, name=its_name)
-        for column, its_name in zip(table.targets + table.inputs, names.split())
-    )
+def published_rows(name: str) -> list[list[str]]:
+    """The cells of a published file, target first; without mpg's car names and incomplete rows."""
+    file, names = PUBLISHED[name]
+    lines = read_text(shipped(file)).splitlines()
+    rows = [line.replace(",", " ").split()[: len(names.split())] for line in lines]
+    return [row for row in rows if name == "voting" or "?" not in row]
+
+
+def _encoded(name: str, inputs: list[str], target: str) -> list[list[float]]:
     if name == "voting":
-        target = replace(target, labels=("republican", "democrat"))  # the assignment's 0.1 and 0.9
-    elif name == "wine":
-        target = target.as_categories()
-    table = Table(inputs, [target])
-    return table.select([n for n, (numbers, _) in enumerate(table) if None not in numbers])
+        return [[_VOTES[vote] for vote in inputs], [_VOTES[target]]]
+    if name == "wine":
+        return [list(map(float, inputs)), [HIGH if target == kind else LOW for kind in "123"]]
+    return [list(map(float, inputs)), [float(target)]]

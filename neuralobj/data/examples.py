@@ -11,13 +11,10 @@ from numbers import Real
 from typing import Any
 
 from neuralobj import limits
-from neuralobj.engine.job import Examples, Vectors
-from neuralobj.engine.kernel import Matrix
-from neuralobj.errors import InputError, InputTypeError, at, counted
-from neuralobj.scheme.numbers import Number, inexact, plain
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.errors import InputError, InputTypeError, counted, errors_at
+from neuralobj.scheme.numbers import Number, from_scheme, inexact
 from neuralobj.scheme.reader import read_datum
-
-BIAS = 0.5  # the extra first input of everything two-layer
 
 _LISTS = {list, tuple}
 _TOO_LONG = 10**limits.DIGITS
@@ -27,7 +24,7 @@ def is_number(value: Any) -> bool:
     return type(value) not in _LISTS and isinstance(value, (Real, Decimal))
 
 
-def unwrap(value: Any) -> Any:
+def to_python(value: Any) -> Any:
     """A NumPy or pandas value as lists and numbers, and anything else as it is."""
     value = value.to_numpy() if hasattr(value, "to_numpy") else value
     return value.tolist() if hasattr(value, "tolist") else value
@@ -37,21 +34,21 @@ def as_list(value: Any, what: str) -> list[Any]:
     """Anything that has items in an order."""
     if type(value) in _LISTS:
         return list(value)
-    value = unwrap(value)
+    value = to_python(value)
     if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
         raise InputTypeError(f"expected {what}, not {reprlib.repr(value)}")
     return list(value)
 
 
-def parsed(data: Any) -> Any:
+def parse_if_text(data: Any) -> Any:
     return read_datum(data) if isinstance(data, str) else data
 
 
-def real_number(value: Any) -> Number:
-    value = unwrap(value)
+def check_number(value: Any) -> Number:
+    value = to_python(value)
     if not is_number(value):
         raise InputTypeError(f"{reprlib.repr(value)} is not a real number")
-    number = plain(value)
+    number = from_scheme(value)
     if isinstance(number, Fraction) and max(abs(number.numerator), number.denominator) >= _TOO_LONG:
         raise InputError(f"a ratio has more than the limit of {limits.DIGITS} digits")
     if not math.isfinite(inexact(number)):
@@ -60,7 +57,7 @@ def real_number(value: Any) -> Number:
 
 
 def _vector(value: Any, width: int | None, noun: str) -> list[Number]:
-    value = unwrap(value)
+    value = to_python(value)
     items = [value] if is_number(value) else as_list(value, f"a list of {noun}s")
     if width is not None and len(items) != width:
         raise InputError(f"has {counted(len(items), noun)}; expected {width}")
@@ -69,14 +66,14 @@ def _vector(value: Any, width: int | None, noun: str) -> list[Number]:
     numbers = []
     for place, item in enumerate(items, 1):
         try:
-            numbers.append(real_number(item))
+            numbers.append(check_number(item))
         except InputError as error:
             raise type(error)(f"{noun} {place}: {error}") from None
     return numbers
 
 
 def _ordinary(rows: Sequence[Any], width: int | None, prefix: Sequence[float]) -> Vectors | None:
-    """The rows packed, if they are plainly right. All the loops here run in C."""
+    """The rows packed, if they are lists of finite numbers. All the loops here run in C."""
     kinds = set(map(type, rows))
     if len(kinds) == 1 and hasattr(rows[0], "tolist"):
         rows = list(map(type(rows[0]).tolist, rows))
@@ -102,7 +99,7 @@ def read_vectors(
         return vectors
     checked = []
     for n, row in enumerate(rows, 1):
-        with at(f"{label} {n}"):
+        with errors_at(f"{label} {n}"):
             checked.append(_vector(row, width, noun))
         width = len(checked[0])
     return Vectors(checked, len(checked[0]), prefix)
@@ -110,12 +107,12 @@ def read_vectors(
 
 def read_pairs(data: Any) -> tuple[list[Any], list[Any]]:
     """The inputs and the targets of some examples, not yet looked into."""
-    pairs = as_list(parsed(data), "examples, as (inputs, targets) pairs")
+    pairs = as_list(parse_if_text(data), "examples, as (inputs, targets) pairs")
     if not pairs:
         raise InputError("there are no examples")
     if not (set(map(type, pairs)) <= _LISTS and set(map(len, pairs)) == {2}):
         for n, pair in enumerate(pairs):
-            with at(f"example {n + 1}"):
+            with errors_at(f"example {n + 1}"):
                 pairs[n] = as_list(pair, "an (inputs, targets) pair")
                 if len(pairs[n]) != 2:
                     parts = counted(len(pairs[n]), "part")
@@ -131,6 +128,7 @@ def read_examples(
     return Examples(
         read_vectors(inputs, n_in, "example", "input", prefix),
         read_vectors(targets, n_out, "example", "target"),
+        range(len(inputs)),
     )
 
 
@@ -146,18 +144,10 @@ def unreachable_target(examples: Examples) -> str | None:
     )
 
 
-def reachable(examples: Examples) -> Examples:
+def check_reachable(examples: Examples) -> Examples:
     if complaint := unreachable_target(examples):
         raise InputError(complaint)
     return examples
-
-
-def one_or_many(data: Any) -> tuple[list[Any], bool]:
-    """Input vectors as a list of them, and whether they came as one. A flat list is one."""
-    data = unwrap(parsed(data))
-    items = [data] if is_number(data) else as_list(data, "an input vector, or a list of them")
-    single = not items or isinstance(items[0], str) or not isinstance(items[0], Iterable)
-    return [items] if single else items, single
 
 
 def read_matrix(data: Any, name: str, rows: int | None = None, width: int | None = None) -> Vectors:
@@ -166,11 +156,3 @@ def read_matrix(data: Any, name: str, rows: int | None = None, width: int | None
     if not items or len(items) != (rows or len(items)):
         raise InputError(f"{name} has {counted(len(items), 'row')}; expected {rows or 'some'}")
     return read_vectors(items, width, f"{name}, row", "weight")
-
-
-def read_v_and_w(data: Any, inputs: int, hidden: int, outputs: int) -> list[Matrix]:
-    parts = as_list(data, "the weights as [V, W]")
-    if len(parts) != 2:
-        raise InputError(f"the weights have {counted(len(parts), 'part')}; expected [V, W]")
-    v, w = read_matrix(parts[0], "V", hidden, inputs), read_matrix(parts[1], "W", outputs, hidden)
-    return [v.floats, w.floats]

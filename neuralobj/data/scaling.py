@@ -1,10 +1,10 @@
 """The Lisp assignment's preprocessing."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from neuralobj.data.examples import BIAS, as_list, read_examples, read_vectors
-from neuralobj.engine.kernel import Matrix, Vector
+from neuralobj.data.examples import as_list, read_examples, read_vectors
+from neuralobj.data.signatures import ExampleData
+from neuralobj.kernel import Vector
 
 LOW, HIGH = 0.1, 0.9  # well inside a sigmoid's reach
 
@@ -27,13 +27,9 @@ def scale_list(numbers: Iterable[float]) -> Vector:
     return _scaled(read_vectors(items, 1, "item", "number").doubles) if items else []
 
 
-def scale_data(data: Any) -> list[list[Vector]]:
-    """Plain examples with scale_list applied to each input and each target."""
-    inputs, targets = (zip(*map(_scaled, zip(*part.floats))) for part in read_examples(data))
+def scale_data(data: ExampleData) -> list[list[Vector]]:
+    """Examples with scale_list applied to each input and each target."""
+    examples = read_examples(data)
+    inputs = zip(*map(_scaled, zip(*examples.inputs.floats)))
+    targets = zip(*map(_scaled, zip(*examples.targets.floats)))
     return [[list(x), list(c)] for x, c in zip(inputs, targets)]
-
-
-def convert_data(data: Any) -> list[list[Matrix]]:
-    """Plain examples as [input column, target column], with the bias as the first input."""
-    inputs, targets = read_examples(data, prefix=[BIAS])
-    return [[[[x] for x in part] for part in pair] for pair in zip(inputs.floats, targets.floats)]

@@ -1,1 +1,37 @@
-"""The arithmetic, which is in kernel.py, and the ways of running it."""
+"""The kernel, only sooner. Everything behind this door is about time, and changes no digit."""
+
+from collections.abc import Iterator
+
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.engine import exact, floats
+from neuralobj.engine.choice import seconds_an_update
+from neuralobj.engine.exact import as_floats, average_error
+from neuralobj.engine.floats import checkpoints, squared_errors
+from neuralobj.engine.together import map_side_by_side, train_all, train_together
+from neuralobj.kernel import Matrix
+from neuralobj.net import Net
+
+__all__ = [
+    "as_floats",
+    "average_error",
+    "checkpoints",
+    "map_side_by_side",
+    "outputs",
+    "seconds_an_update",
+    "squared_errors",
+    "train",
+    "train_all",
+    "train_together",
+]
+
+
+def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
+    """kernel.train with the net's rule. Yields the net so far every few epochs, and at the end."""
+    return exact.train(net, examples, epochs) if net.exact else floats.train(net, examples, epochs)
+
+
+def outputs(net: Net, inputs: Vectors) -> Matrix:
+    """kernel.forward for each input vector."""
+    if net.exact:
+        return exact.outputs(net.weights[0], inputs)
+    return floats.outputs(net.weights, inputs)

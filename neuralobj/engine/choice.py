@@ -1,76 +1,95 @@
-"""Which engine runs a job. They all give the same bits, so this is about time alone."""
+"""Which engine does a piece of work. They all give the same bits, so this is about time alone."""
 
 import os
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Literal, Protocol
+from typing import NamedTuple, Protocol
 
+from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import interpreted
-from neuralobj.engine.job import Examples, Job, Vectors
-from neuralobj.engine.kernel import Matrix
 from neuralobj.engine.threads import in_thread
-from neuralobj.errors import InputError
+from neuralobj.errors import InputError, shorten
+from neuralobj.kernel import Matrix, Rule
+from neuralobj.net import Net
 
-Task = Literal["outputs", "one layer", "two layers", "4 lanes", "8 lanes"]  # compiled separately
-
-WORTH_LOADING = 0.5  # seconds of plain Python: about what numba takes to load
+# In seconds of plain Python.
+WORTH_LOADING = 0.5  # about what numba takes to load
 WORTH_COMPILING = 5.0  # about what a first compile takes; small jobs have to add up to this
 WORTH_CALLING = 50e-6  # less than this is over before the numbers could be packed
-
-_asked: dict[Task, float] = defaultdict(float)  # seconds so far
+A_WEIGHT, A_UNIT, A_LAYER = 0.12e-6, 1e-6, 2e-6  # the cost of each in one update
 
 
 class Engine(Protocol):
     COMPILED: bool
     SPEED: int
 
-    def train(self, jobs: Sequence[Job], epochs: int) -> list[Job]: ...
+    def train(
+        self, nets: Sequence[Net], examples: Sequence[Examples], epochs: int
+    ) -> list[Net]: ...
 
-    def outputs(self, layers: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix: ...
-
-
-def seconds_an_update(layers: Sequence[Matrix]) -> float:
-    """Roughly, in plain Python."""
-    return sum(len(w) * (len(w[0]) * 0.12e-6 + 1e-6) + 2e-6 for w in layers)
+    def outputs(self, weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix: ...
 
 
-def choose(task: Task, seconds: float) -> Engine:
+class Work(NamedTuple):
+    """A kind of work. Each is compiled separately."""
+
+    rule: Rule | None = None  # or None, for outputs alone
+    layers: int = 1
+    lanes: int = 1  # nets at once
+
+
+_seconds_so_far: dict[Work, float] = defaultdict(float)
+_failures: list[str] = []  # why numba could not be used
+
+
+def seconds_an_update(shapes: Iterable[tuple[int, int]]) -> float:
+    """Roughly, in plain Python, for matrices of these rows and columns."""
+    return sum(units * (inputs * A_WEIGHT + A_UNIT) + A_LAYER for units, inputs in shapes)
+
+
+def choose(work: Work, seconds: float) -> Engine:
     """The engine for work that would take plain Python this long."""
     forced = os.environ.get("NEURALOBJ_ENGINE", "").lower()
     if forced not in ("", "python", "compiled"):
         raise InputError(f"NEURALOBJ_ENGINE is {forced!r}; it must be python, compiled or unset")
-    _asked[task] += WORTH_COMPILING if seconds > WORTH_LOADING else seconds
-    worth_it = _asked[task] >= WORTH_COMPILING and seconds > WORTH_CALLING
+    _seconds_so_far[work] += WORTH_COMPILING if seconds > WORTH_LOADING else seconds
+    worth_it = _seconds_so_far[work] >= WORTH_COMPILING and seconds > WORTH_CALLING
     if forced == "python" or not (forced or worth_it):
         return interpreted
-    engine = _compiled(task)
+    engine = _compiled(work)
     if forced and engine is None:
         raise InputError(
-            "NEURALOBJ_ENGINE is compiled, but numba is absent or off; install neuralobj's"
+            "NEURALOBJ_ENGINE is compiled, but numba is absent, off or broken; install neuralobj's"
             " `fast` extra, or unset the variable"
         )
     return engine or interpreted
 
 
 @cache
-def _compiled(task: Task) -> Engine | None:
+def _compiled(work: Work) -> Engine | None:
+    """The compiled engine, ready for this work, if there is a numba that can provide it."""
+
     def load() -> Engine | None:
-        try:
-            import numba
-        except ImportError:
-            return None
+        import numba
+
         if numba.config.DISABLE_JIT:
             return None
         from neuralobj.engine import compiled
 
-        # The smallest job of its kind, so that compiling happens here, where Ctrl-C can leave it.
-        one = Vectors([[1.0]], 1)
-        job = Job([[[0.0]]] * (1 if task == "one layer" else 2), Examples(one, one), [0], 1.0)
-        if task == "outputs":
-            compiled.outputs(job.layers, one, [0])
-        else:
-            compiled.train([job] * {"4 lanes": 4, "8 lanes": 8}.get(task, 1), 1)
+        compiled.prepare(*work)
         return compiled
 
-    return in_thread(load)
+    try:
+        return None if _failures else in_thread(load)  # where Ctrl-C can leave the compiler behind
+    except Exception as error:  # whatever numba's trouble is, plain Python has the same answer
+        is_absent = isinstance(error, ModuleNotFoundError) and error.name == "numba"
+        _failures.append(shorten(" ".join(f"{type(error).__name__}: {error}".split()), 120))
+        if not is_absent and len(_failures) == 1:
+            print(
+                f"neuralobj: numba is not working ({_failures[0]}), so this runs in plain Python:"
+                " more slowly, with the same digits.",
+                file=sys.stderr,
+            )
+        return None

@@ -1,40 +1,27 @@
 """The kernel, run by Python on lists."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from neuralobj.engine import kernel
-from neuralobj.engine.job import Job, Vectors
-from neuralobj.engine.kernel import Matrix
+from neuralobj import kernel
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.kernel import Matrix
+from neuralobj.net import Net
 
 COMPILED = False
 SPEED = 1  # roughly, against this engine
 
 
-def train(jobs: Sequence[Job], epochs: int) -> list[Job]:
-    return [_train(job, epochs) for job in jobs]
+def train(nets: Sequence[Net], examples: Sequence[Examples], epochs: int) -> list[Net]:
+    return [_train(net, its_examples, epochs) for net, its_examples in zip(nets, examples)]
 
 
-def _train(job: Job, epochs: int) -> Job:
-    layers, random = [kernel.new_layer(w) for w in job.layers], [job.random]
-    inputs, targets = job.examples
-    lesson = inputs.floats, targets.floats, list(job.rows), job.rate, epochs
-    if len(layers) == 1:
-        kernel.train_one_layer(layers[0], *lesson)
-    else:
-        kernel.train_two_layers(layers[0], layers[1], *lesson, job.shuffled, random)
-    return job._replace(layers=[layer[0] for layer in layers], random=random[0])
+def _train(net: Net, examples: Examples, epochs: int) -> Net:
+    layers, random = [kernel.new_layer(w) for w in net.weights], [net.random]
+    inputs, targets, rows = examples.inputs.floats, examples.targets.floats, list(examples.rows)
+    kernel.train(net.rule, layers, inputs, targets, rows, net.rate, epochs, net.shuffled, random)
+    return net._replace(weights=[layer[0] for layer in layers], random=random[0])
 
 
-def outputs(layers: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
+def outputs(weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
     floats = inputs.floats
-    return [forward(layers, floats[n]) for n in rows]
-
-
-def forward(layers: list[Matrix], x: list[Any]) -> list[Any]:
-    """The last layer's outputs for one input vector, of floats or of Scheme's numbers."""
-    for w in layers:
-        o = [0.0] * len(w)
-        kernel.activate(w, x, o, o)
-        x = o
-    return x
+    return [kernel.forward(weights, floats[n]) for n in rows]

@@ -8,6 +8,8 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+LONGEST_WAIT = 0.1  # seconds; on Windows, a wait cannot be interrupted by Ctrl-C
+
 _worker = threading.local()  # in a worker, `stop` is the Event that calls its work off
 
 
@@ -29,39 +31,28 @@ def stop_if_asked() -> None:
 
 
 def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """The results in order, from a thread a core. Ctrl-C does not wait for the threads."""
+    """The results in order, from a thread a core. A failure or Ctrl-C does not wait for them."""
     if hasattr(_worker, "stop"):
-        return [function(item) for item in items]
-    stop, waiting = threading.Event(), iter(range(len(items)))
-    results: dict[int, Result] = {}
-    failures: list[BaseException] = []
-    taking = threading.Lock()
+        return list(map(function, items))
+    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
-    def work() -> None:
-        _worker.stop = stop
-        try:
-            while not stop.is_set():
-                with taking:
-                    n = next(waiting, None)
-                if n is None:
-                    return
-                results[n] = function(items[n])
-        except BaseException as failure:
-            failures.append(failure)
-            stop.set()
-
-    threads = [threading.Thread(target=work, daemon=True) for _ in range(min(cores(), len(items)))]
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(cores(), initializer=setattr, initargs=(_worker, "stop", stop))
     try:
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            while thread.is_alive():
-                thread.join(0.1)  # an endless wait is deaf to Ctrl-C on Windows
+        try:
+            futures = [pool.submit(function, item) for item in items]
+        except RuntimeError:  # a thread cannot be started, as in a browser
+            stop.set()
+            return list(map(function, items))
+        waiting = set(futures)
+        while waiting:
+            finished, waiting = wait(waiting, LONGEST_WAIT, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()  # raises its failure, if it had one
+        return [future.result() for future in futures]
     finally:
         stop.set()
-    if failures:
-        raise failures[0]
-    return [results[n] for n in range(len(items))]
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def in_thread(function: Callable[[], Result]) -> Result:

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from numbers import Integral, Rational
 from typing import Any
@@ -27,7 +27,7 @@ def inexact(number: Number) -> float:
         return math.inf if number > 0 else -math.inf
 
 
-def plain(number: Any) -> Number:
+def from_scheme(number: Any) -> Number:
     """Any real number, wrapped or NumPy's, as an int, a Fraction or a float."""
     if type(number) is float or type(number) is int:
         return number
@@ -40,26 +40,32 @@ def plain(number: Any) -> Number:
     return float(number)
 
 
-def lift(number: Any) -> Any:
+def to_scheme(number: Any) -> Any:
     """A number that follows Scheme's rules: a float as it is, anything exact as an Exact."""
-    value = plain(number)
+    value = from_scheme(number)
     return value if isinstance(value, float) else Exact(value)
 
 
+def rows_to_scheme(rows: Iterable[Iterable[Any]]) -> list[list[Any]]:
+    return [list(map(to_scheme, row)) for row in rows]
+
+
 def is_exact_zero(number: Any) -> bool:
-    return bool(number == 0) and not isinstance(plain(number), float)
+    return bool(number == 0) and not isinstance(from_scheme(number), float)
 
 
 def _combine(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-    a, b = plain(left), plain(right)
+    """One operation under the first two rules."""
+    a, b = from_scheme(left), from_scheme(right)
     if operation is operator.mul and (is_exact_zero(a) or is_exact_zero(b)):
         return Exact(0)
     if isinstance(a, float) or isinstance(b, float):
         return operation(inexact(a), inexact(b))
-    return lift(operation(Fraction(a) if operation is operator.truediv else a, b))
+    return to_scheme(operation(Fraction(a) if operation is operator.truediv else a, b))
 
 
 def _both_ways(operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
+    """The methods for an Exact on the left of an operator, and for one on its right."""
     return (lambda a, b: _combine(operation, a, b)), (lambda b, a: _combine(operation, a, b))
 
 

@@ -5,12 +5,16 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from neuralobj.scheme.numbers import plain
+from neuralobj.scheme.numbers import from_scheme
+
+SMALLEST_POSITIONAL = 1e-4  # smaller floats print with an exponent
+LARGE_EXPONENT = 14  # and so do those from 1e14 up,
+MOST_PADDING = 3  # unless their digits need no more zeros than this to reach the point
 
 
 def format_number(number: Any) -> str:
     """An exact number as an integer or a ratio, and a float as format_float has it."""
-    value = number if type(number) is float else plain(number)
+    value = number if type(number) is float else from_scheme(number)
     if isinstance(value, float):
         return format_float(value)
     # Decimal, because str() refuses very long integers.
@@ -20,16 +24,18 @@ def format_number(number: Any) -> str:
 
 def format_float(x: float) -> str:
     """The shortest digits that read back as x, laid out as Racket does."""
-    if 1e-4 <= abs(x) < 1e14 or x == 0:
+    if SMALLEST_POSITIONAL <= abs(x) < 10**LARGE_EXPONENT or x == 0:
         return repr(x)
     if not math.isfinite(x):
         return f"{x:+}.0"  # +inf.0, -inf.0 or +nan.0
     decimal = Decimal(repr(abs(x)))
     digits, exponent = "".join(map(str, decimal.as_tuple().digits)).rstrip("0"), decimal.adjusted()
     sign = "-" if x < 0 else ""
-    if exponent >= 14 and exponent - len(digits) <= 2:
-        return f"{sign}{digits[: exponent + 1]:0<{exponent + 1}}.{digits[exponent + 1 :] or 0}"
-    return f"{sign}{digits[0]}{'.' * (len(digits) > 1)}{digits[1:]}e{exponent:+}"
+    places = exponent + 1  # before the point
+    if exponent >= LARGE_EXPONENT and places - len(digits) <= MOST_PADDING:
+        return f"{sign}{digits[:places].ljust(places, '0')}.{digits[places:] or 0}"
+    mantissa = f"{digits[0]}.{digits[1:]}" if digits[1:] else digits
+    return f"{sign}{mantissa}e{exponent:+}"
 
 
 def format_vector(numbers: list[Any]) -> str:

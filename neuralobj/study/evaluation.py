@@ -8,21 +8,18 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from neuralobj import limits
-from neuralobj.data.table import Column
-from neuralobj.engine import generator
-from neuralobj.engine.choice import choose
-from neuralobj.engine.job import hold_out, split
-from neuralobj.engine.threads import map_in_threads
+from neuralobj import engine, generator, limits
+from neuralobj.data.folds import hold_out, split
+from neuralobj.data.settings import check_bool, check_int, check_seed
+from neuralobj.display.progress import Advance, progress
 from neuralobj.errors import InputError, counted
-from neuralobj.progress import Advance, progress
-from neuralobj.settings import chosen_seed, switch, whole
 from neuralobj.study import recipes
 from neuralobj.study.predictor import answers
 from neuralobj.study.problem import load
 from neuralobj.study.recipes import Recipe
 from neuralobj.study.result import Evaluation
 from neuralobj.study.scoring import Outcome, summarise
+from neuralobj.tables.table import Column
 
 LONG = 20  # seconds of plain Python
 PLAIN_BATCH = 8  # folds in one piece of work, to fill the lanes; a committee fills them alone
@@ -50,12 +47,12 @@ def evaluate(
     `data` is a built-in name, a path, a Table from read_data, or examples. `task` is "classes" or
     "numbers", and is judged from the target if not given. `plain` uses the assignment's algorithm.
     """
-    table, seed = load(data, target, task), chosen_seed(seed)
-    if whole("k", k, 2) > len(table):
+    table, seed = load(data, target, task), check_seed(seed)
+    if check_int("k", k, 2) > len(table):
         raise InputError(f"k is {k}, but {counted(len(table), 'row')} allow {len(table)} at most")
-    recipe = recipes.PLAIN if switch("plain", plain) else recipes.DEFAULT
-    recipe = recipe if hidden is None else recipe._replace(hidden=whole("hidden", hidden))
-    run_seeds = generator.seeds(seed, whole("runs", runs, 1, limits.NETS))
+    recipe = recipes.PLAIN if check_bool("plain", plain) else recipes.DEFAULT
+    recipe = recipe if hidden is None else recipe._replace(hidden=check_int("hidden", hidden))
+    run_seeds = generator.seeds(seed, check_int("runs", runs, 1, limits.NETS))
     folds = [Fold(run_seed, number) for run_seed in run_seeds for number in range(k)]
     size = PLAIN_BATCH if plain else 1
     batches = [folds[start : start + size] for start in range(0, len(folds), size)]
@@ -97,16 +94,13 @@ Work = Callable[[list[Fold]], list[Outcome]]
 
 
 def _run_here(work: Work, batches: list[list[Fold]], seconds: float) -> list[list[Outcome]]:
-    if choose("8 lanes", seconds).COMPILED:
-        choose("outputs", seconds)  # many small calls are coming
-        return map_in_threads(work, batches)
     if seconds > LONG and not find_spec("numba"):
         print(
             f"This may take {counted(math.ceil(seconds / 60), 'minute')} in plain Python. The"
             " `fast` extra, which installs numba, would make it far quicker with the same result.",
             file=sys.stderr,
         )
-    return list(map(work, batches))
+    return engine.map_side_by_side(work, batches, seconds)
 
 
 def _run_elsewhere(

@@ -1,15 +1,11 @@
 """Pictures of an evaluation."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from neuralobj.display.figures import BLUE, GREY, new_figure
 from neuralobj.errors import InputError, shorten
-from neuralobj.figures import BLUE, GREY, new_figure
-
-if TYPE_CHECKING:
-    from neuralobj.study.result import Evaluation
+from neuralobj.study.scores import Scores
 
 MOST_CLASSES_SHOWN = 30
 
@@ -27,14 +23,14 @@ def check_picture_path(path: str) -> None:
         raise InputError(f"{path}: cannot write a picture there")
 
 
-def plot_evaluation(result: Evaluation) -> Any:
+def plot_evaluation(result: Scores) -> Any:
     figure, (spread, detail) = new_figure(2)
     _draw_spread(spread, result)
     (_draw_confusion if result.labels else _draw_predictions)(detail, result)
     return figure
 
 
-def _draw_spread(axes: Any, result: Evaluation) -> None:
+def _draw_spread(axes: Any, result: Scores) -> None:
     unit, name = (100, "accuracy, %") if result.labels else (1, "RMSE")
     mean, _, low, high = (unit * x for x in result.score)
     runs = range(1, len(result.scores) + 1)
@@ -52,13 +48,13 @@ def _draw_spread(axes: Any, result: Evaluation) -> None:
     axes.legend(loc="lower center", ncols=3, fontsize="small")
 
 
-def _draw_confusion(axes: Any, result: Evaluation) -> None:
+def _draw_confusion(axes: Any, result: Scores) -> None:
     counts = [[n / len(result.scores) for n in row] for row in result.confusion_rows]
     axes.imshow(counts, cmap="Blues", vmin=0)
     axes.set(title="Rows in an average run", xlabel="predicted", ylabel="actual")
     if len(counts) <= MOST_CLASSES_SHOWN:
         names, crowded = list(map(_as_text, result.labels)), len(counts) > 4
-        axes.set_xticks(range(len(names)), names, rotation=90 * crowded)
+        axes.set_xticks(range(len(names)), names, rotation=90 if crowded else 0)
         axes.set_yticks(range(len(names)), names)
     if len(counts) <= 10:
         dark = max(map(max, counts)) / 2
@@ -71,7 +67,7 @@ def _draw_confusion(axes: Any, result: Evaluation) -> None:
                 axes.text(x, y, f"{count:.1f}", ha="center", va="center", **style)
 
 
-def _draw_predictions(axes: Any, result: Evaluation) -> None:
+def _draw_predictions(axes: Any, result: Scores) -> None:
     targets = result.table.targets
     columns = zip(*result.predictions) if len(targets) > 1 else [result.predictions]
     for target, predicted in zip(targets, columns):

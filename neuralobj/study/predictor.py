@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from neuralobj.data.cells import MISSING, MISSING_NUMBER, fold, read_number
-from neuralobj.data.examples import as_list, is_number, real_number, unwrap
-from neuralobj.data.table import Column, Encoded, encode_row
-from neuralobj.errors import InputError, at, counted, shorten
+from neuralobj.data.examples import as_list, check_number, is_number, to_python
+from neuralobj.errors import InputError, counted, errors_at, shorten
 from neuralobj.study.recipes import Fitted
+from neuralobj.tables.cells import MISSING, MISSING_NUMBER, fold, read_number
+from neuralobj.tables.table import Column, Encoded, encode_row
 
 
 def answers(fitted: Fitted, targets: list[Column], rows: list[Encoded]) -> list[Any]:
@@ -44,7 +44,7 @@ class Predictor:
             return self([rows])[0]
         encoded = []
         for n, row in enumerate(rows, 1):
-            with at(f"row {n}"):
+            with errors_at(f"row {n}"):
                 values = map(_value, self._inputs, self._labels, self._cells(row))
                 encoded.append(encode_row(self._inputs, values))
         return answers(self._fitted, self._targets, encoded)
@@ -63,7 +63,7 @@ class Predictor:
 
 
 def _value(column: Column, labels: dict[str, str], cell: Any) -> Any:
-    cell = unwrap(cell)
+    cell = to_python(cell)
     if cell is None or (not isinstance(cell, str) and fold(str(cell)) in MISSING):  # NaN, pd.NA
         return None
     if labels:
@@ -79,6 +79,6 @@ def _value(column: Column, labels: dict[str, str], cell: Any) -> Any:
         if reading and reading.unit in ("", column.unit):
             cell = reading.values.get(column.decimal_mark, max(reading.values.values()))
     try:
-        return float(real_number(cell))
+        return float(check_number(cell))
     except InputError as error:
         raise type(error)(f"{column.name}: {error}") from None

@@ -4,11 +4,12 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from neuralobj.data.datasets import NAMES, builtin_table
-from neuralobj.data.reading import parse_table, read_data
-from neuralobj.data.table import Column, Table
+from neuralobj.data.datasets import NAMES
+from neuralobj.data.text_files import check_path
 from neuralobj.errors import InputError, counted
-from neuralobj.files import checked_path
+from neuralobj.tables.built_in import built_in_table
+from neuralobj.tables.reading import parse_table, read_data
+from neuralobj.tables.table import Column, Table
 
 TASKS = ("classes", "numbers")
 FEW = 10  # whole numbers, up to which a target is taken as classes
@@ -35,8 +36,8 @@ def load(data: Any, target: str | int | None, task: str | None) -> Table:
 def _table(data: Any, target: str | int | None) -> Table:
     is_pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";")
     if isinstance(data, str) and data in NAMES:
-        table = builtin_table(data)
-    elif isinstance(data, str | os.PathLike) and os.path.exists(checked_path(data)):
+        table = built_in_table(data)
+    elif isinstance(data, str | os.PathLike) and os.path.exists(check_path(data)):
         return read_data(data, target=target)
     elif isinstance(data, str | os.PathLike) and not is_pasted:
         raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")

@@ -5,10 +5,11 @@ import statistics
 from collections import Counter
 from typing import Any, NamedTuple
 
-from neuralobj.data.table import Column, Table
 from neuralobj.study.interval import half_width
 from neuralobj.study.recipes import Recipe
-from neuralobj.study.result import Evaluation, Score
+from neuralobj.study.result import Evaluation
+from neuralobj.study.scores import Score
+from neuralobj.tables.table import Column, Table
 
 
 class Outcome(NamedTuple):

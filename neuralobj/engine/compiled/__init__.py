@@ -1,24 +1,106 @@
 """The kernel, compiled by numba. Nothing in this folder is needed to understand the library.
 
-This file moves numbers between lists and the arrays that layout.py describes.
+This file moves numbers between lists and the arrays that layout.py describes, and makes sure that
+each compiled function works before it is trusted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.engine import interpreted
 from neuralobj.engine.compiled import layout, loops
-from neuralobj.engine.job import Job, Vectors
-from neuralobj.engine.kernel import Matrix
+from neuralobj.engine.compiled.caching import compile_checked
+from neuralobj.generator import random_matrix
+from neuralobj.kernel import Matrix, Rule
+from neuralobj.net import Net
 
-LANES = (4, 8)  # each width is compiled separately
+LANES = (1, 4, 8)  # each width is compiled separately
 COMPILED = True
 SPEED = 100
 
+Entry = Callable[..., None]  # a compiled function of loops.py
 
-def _unpack(arrays: list[Any], job: Job, lane: int = 0, lanes: int = 1) -> list[Matrix]:
-    return [layout.unpack(array, len(w), lane, lanes) for array, w in zip(arrays, job.layers)]
+
+def train(nets: Sequence[Net], examples: Sequence[Examples], epochs: int) -> list[Net]:
+    """Train up to 8 nets of one shape and rule."""
+    lanes = min(lanes for lanes in LANES if lanes >= len(nets))
+    entry = prepare(nets[0].rule, len(nets[0].weights), lanes)
+    return _train(entry, lanes, nets, examples, epochs)
+
+
+def outputs(weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
+    return _outputs(prepare(None, 1, 1), weights, inputs, rows)
+
+
+@cache
+def prepare(rule: Rule | None, layers: int, lanes: int) -> Entry:
+    """The compiled function for a kind of work, once it has given Python's bits on a sample."""
+    random, width, rows = [0], 3, range(20)
+    vectors = Vectors(random_matrix(len(rows), width, 1.0, random), width)
+    weights = [random_matrix(width, width, 2.0, random) for _ in range(layers)]
+    if rule is None:
+        expected: object = interpreted.outputs(weights, vectors, rows)
+        run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows)
+        return compile_checked(loops.activator(), None, run, expected)
+    nets = [Net("", {"learning_rate": 0.3, "shuffle": True}, rule, weights)] * lanes
+    examples = [Examples(vectors, vectors, rows)] * lanes
+    run = partial(_train, lanes=lanes, nets=nets, examples=examples, epochs=1)
+    function = loops.trainer(rule) if lanes == 1 else loops.trainer_in_lanes(rule)
+    return compile_checked(function, rule, run, interpreted.train(nets, examples, 1))
+
+
+def _train(
+    entry: Entry, lanes: int, nets: Sequence[Net], examples: Sequence[Examples], epochs: int
+) -> list[Net]:
+    first = nets[0]
+    arrays = tuple(layout.pack(same, lanes) for same in zip(*(net.weights for net in nets)))
+    units = tuple(map(len, first.weights))
+    random = np.array([net.random for net in nets], np.uint64)
+    inputs, targets, rows = examples[0]
+    shared = arrays, units, inputs.width, targets.width, epochs, first.shuffled, random
+    if lanes == 1:
+        entry(*shared, _address(inputs), _address(targets), _indexes(rows), first.rate)
+    else:
+        entry(*shared, *_lane_arguments(nets, examples, lanes), tuple(map(np.copy, arrays)))
+    return [
+        net._replace(
+            weights=[layout.unpack(*layer, lane, lanes) for layer in zip(arrays, units)],
+            random=int(random[lane]),
+        )
+        for lane, net in enumerate(nets)
+    ]
+
+
+def _lane_arguments(
+    nets: Sequence[Net], examples: Sequence[Examples], lanes: int
+) -> tuple[Any, ...]:
+    """What differs from lane to lane. A lane without a net learns at a rate of 0."""
+    idle = lanes - len(nets)
+    counts = np.array([len(each.rows) for each in examples])
+    rows = np.zeros((lanes, counts.max()), np.intp)
+    for lane, each in enumerate(examples):
+        rows[lane, : counts[lane]] = _indexes(each.rows)
+    filled = [*examples] + [examples[0]] * idle
+    inputs = tuple(_address(each.inputs) for each in filled)
+    targets = tuple(_address(each.targets) for each in filled)
+    rates = tuple(net.rate for net in nets) + (0.0,) * idle
+    one_example = layout.zeros((examples[0].inputs.width + examples[0].targets.width) * lanes)
+    return inputs, targets, rows, counts, rates, one_example
+
+
+def _outputs(entry: Entry, weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
+    address, indexes = _address(inputs), _indexes(rows)
+    for w in weights:
+        o = np.empty((len(rows), len(w)))
+        entry(layout.pack([w]), address, indexes, o)
+        held = o  # the next layer reads this array through its address
+        address, indexes = held.ctypes.data, np.arange(len(rows))
+    result: Matrix = held.tolist()
+    return result
 
 
 def _address(vectors: Vectors) -> int:
@@ -29,58 +111,3 @@ def _indexes(rows: Sequence[int]) -> Any:
     if isinstance(rows, range):
         return np.arange(rows.start, rows.stop, rows.step)
     return np.asarray(rows, dtype=np.intp)
-
-
-def train(jobs: Sequence[Job], epochs: int) -> list[Job]:
-    """Train one net, or up to 8 two-layer nets of one shape."""
-    return [_train_one(jobs[0], epochs)] if len(jobs) == 1 else _train_in_lanes(jobs, epochs)
-
-
-def _train_one(job: Job, epochs: int) -> Job:
-    arrays, random = [layout.pack([w]) for w in job.layers], np.array([job.random], np.uint64)
-    lesson = len(job.layers[-1]), *map(_address, job.examples), _indexes(job.rows), job.rate, epochs
-    if len(arrays) == 1:
-        loops.train_one_layer(*arrays, *lesson)
-    else:
-        loops.train_two_layers(*arrays, *lesson, job.shuffled, random)
-    return job._replace(layers=_unpack(arrays, job), random=int(random[0]))
-
-
-def _train_in_lanes(jobs: Sequence[Job], epochs: int) -> list[Job]:
-    lanes = min(lanes for lanes in LANES if lanes >= len(jobs))
-    arrays = [layout.pack(matrices, lanes) for matrices in zip(*(job.layers for job in jobs))]
-    counts = np.array([len(job.rows) for job in jobs])
-    rows = np.zeros((lanes, counts.max()), np.intp)
-    for lane, job in enumerate(jobs):
-        rows[lane, : counts[lane]] = _indexes(job.rows)
-    random = np.array([job.random for job in jobs], np.uint64)
-    inputs, targets = jobs[0].examples
-    filled = [*jobs] + [jobs[0]._replace(rate=0.0)] * (lanes - len(jobs))  # with idle nets
-    loops.train_in_lanes(
-        *arrays,
-        targets.width,
-        tuple(_address(job.examples.inputs) for job in filled),
-        tuple(_address(job.examples.targets) for job in filled),
-        rows,
-        counts,
-        tuple(job.rate for job in filled),
-        epochs,
-        jobs[0].shuffled,
-        random,
-        layout.zeros((inputs.width + targets.width) * lanes),
-    )
-    return [
-        job._replace(layers=_unpack(arrays, job, lane, lanes), random=int(random[lane]))
-        for lane, job in enumerate(jobs)
-    ]
-
-
-def outputs(layers: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
-    address, indexes = _address(inputs), _indexes(rows)
-    for w in layers:
-        o = np.empty((len(rows), len(w)))
-        loops.activate(layout.pack([w]), address, indexes, o)
-        held = o  # the next layer reads this array through its address
-        address, indexes = held.ctypes.data, np.arange(len(rows))
-    result: Matrix = held.tolist()
-    return result

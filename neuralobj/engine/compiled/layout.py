@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 from neuralobj.engine.compiled.views import PANEL, View, view
-from neuralobj.engine.kernel import Matrix
+from neuralobj.kernel import Matrix
 
 OPTIONS = {"error_model": "numpy", "forceinline": True}  # "numpy": no test before each division
 
@@ -78,6 +78,25 @@ def layer(array: Any, units: int, like: Any, lanes: int) -> Any:
         vector(start + line, units, like, lanes),
         vector(start + 2 * line, units, like, lanes),
     )
+
+
+def layers_of(arrays: Any, units: Any, like: Any, lanes: int) -> Any:
+    """`layer` for each of a tuple of arrays."""
+    return tuple(layer(*each, like, lanes) for each in zip(arrays, units))
+
+
+@overload(layers_of, jit_options=OPTIONS, strict=False)
+def _layers_of(arrays: Any, units: Any, like: Any, lanes: Any) -> Any:
+    """numba cannot build a tuple in a loop, so this takes one array off at a time."""
+
+    def last(arrays: Any, units: Any, like: Any, lanes: int) -> Any:
+        return (layer(arrays[0], units[0], like, lanes),)
+
+    def several(arrays: Any, units: Any, like: Any, lanes: int) -> Any:
+        first = (layer(arrays[0], units[0], like, lanes),)
+        return first + layers_of(arrays[1:], units[1:], like, lanes)
+
+    return last if len(arrays) == 1 else several
 
 
 @register_jitable(**OPTIONS)

@@ -5,24 +5,32 @@ reordered: neighbouring units of one net, and the same unit of several nets. lay
 numbers side by side.
 """
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
+from functools import cache
 from typing import Any
 
+import numpy as np
 from numba import njit
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload, register_jitable
 
-from neuralobj.engine import generator, kernel
+from neuralobj import generator, kernel
 from neuralobj.engine.compiled.lanes import Lanes, gather, join, width_of
-from neuralobj.engine.compiled.layout import OPTIONS, address, copy_lane, layer, table, vector
+from neuralobj.engine.compiled.layout import (
+    OPTIONS,
+    address,
+    copy_lane,
+    layer,
+    layers_of,
+    table,
+    vector,
+)
 from neuralobj.engine.compiled.views import PANEL, View, view
 
 for _function in (
     *(generator.next_word, generator.uniform, generator.shuffle),
     *(kernel.sigmoid, kernel.activate, kernel.output_deltas, kernel.hidden_deltas),
-    *(kernel.delta_rule, kernel.back_propagate, kernel.train_one_layer, kernel.train_two_layers),
+    kernel.train,
 ):
     register_jitable(**OPTIONS)(_function)
 
@@ -56,46 +64,78 @@ def _run_by_panels(function: Any, backwards: bool) -> None:
 _run_by_panels(kernel.weigh, backwards=False)
 _run_by_panels(kernel.adjust, backwards=True)  # weigh has just left the last panels in the cache
 
-# numba notices a change to this file only, so its cache is named after all that gets compiled.
-_SOURCES = b"".join(map(Path.read_bytes, sorted(Path(kernel.__file__).parent.rglob("*.py"))))
+
+@cache
+def _register(rule: kernel.Rule) -> None:
+    register_jitable(**OPTIONS)(rule)
 
 
-def _entry(function: Callable[..., None]) -> Any:
-    """Compile on the first call, through a cache on disk if there is anywhere to put one."""
-    function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:12]
-    try:
-        return njit(nogil=True, error_model="numpy", cache=True)(function)
-    except RuntimeError:
-        return njit(nogil=True, error_model="numpy")(function)
+def activator() -> Callable[..., None]:
+    """The entry point for one layer's outputs."""
+
+    def activate(w: Any, inputs: int, rows: Any, outputs: Any) -> None:
+        units = outputs.shape[1]
+        weights, u, _, _ = layer(w, units, 0.0, 1)
+        x, o = table(inputs, weights.row_length), table(address(outputs), units)
+        for n in range(len(rows)):
+            kernel.activate(weights, x[rows[n]], u, o[n])
+
+    return activate
 
 
-@_entry
-def activate(w: Any, inputs: int, rows: Any, outputs: Any) -> None:
-    units = outputs.shape[1]
-    weights, u, _, _ = layer(w, units, 0.0, 1)
-    x, o = table(inputs, weights.row_length), table(address(outputs), units)
-    for n in range(len(rows)):
-        kernel.activate(weights, x[rows[n]], u, o[n])
+def trainer(rule: kernel.Rule) -> Callable[..., None]:
+    """The entry point for training one net by this rule."""
+    _register(rule)
+
+    def train(
+        arrays: Any, units: Any, n_in: int, n_out: int, epochs: int, shuffled: bool, random: Any,
+        inputs: int, targets: int, rows: Any, rate: float,
+    ) -> None:  # fmt: skip
+        layers = layers_of(arrays, units, rate, 1)
+        i, c = table(inputs, n_in), table(targets, n_out)
+        kernel.train(rule, layers, i, c, rows, rate, epochs, shuffled, random)
+
+    return train
 
 
-@_entry
-def train_one_layer(
-    w: Any, n_out: int, inputs: int, targets: int, rows: Any, rate: float, epochs: int
-) -> None:
-    output = layer(w, n_out, rate, 1)
-    i, c = table(inputs, output[0].row_length), table(targets, n_out)
-    kernel.train_one_layer(output, i, c, rows, rate, epochs)
+def trainer_in_lanes(rule: kernel.Rule) -> Callable[..., None]:
+    """The same for several. The net in lane n learns rows[n, :counts[n]] of inputs[n]."""
+    _register(rule)
+
+    def train_in_lanes(
+        arrays: Any, units: Any, n_in: int, n_out: int, epochs: int, shuffled: bool, random: Any,
+        inputs: Any, targets: Any, rows: Any, counts: Any, rates: Any, example: Any, kept: Any,
+    ) -> None:  # fmt: skip
+        rate, lanes = join(rates), len(rates)
+        layers = layers_of(arrays, units, rate, lanes)
+        i = vector(address(example), n_in, rate, lanes)
+        c = vector(i.address + 8 * lanes * n_in, n_out, rate, lanes)
+        learning = rule, layers, i, c, inputs, targets
+        ordering = rows, counts, rows.copy(), shuffled, random
+        state: Any = learning, ordering, arrays, kept, counts.min()
+        steps: Any = np.arange(rows.shape[1])
+        kernel.train(_step_in_lanes, state, steps, steps, steps, rate, epochs, False, random)
+
+    return train_in_lanes
 
 
-@_entry
-def train_two_layers(
-    v: Any, w: Any, n_out: int, inputs: int, targets: int, rows: Any,
-    rate: float, epochs: int, shuffled: bool, random: Any,
-) -> None:  # fmt: skip
-    output = layer(w, n_out, rate, 1)
-    hidden = layer(v, output[0].row_length, rate, 1)
-    i, c = table(inputs, hidden[0].row_length), table(targets, n_out)
-    kernel.train_two_layers(hidden, output, i, c, rows, rate, epochs, shuffled, random)
+@register_jitable(**OPTIONS)
+def _step_in_lanes(state: Any, step: Any, _: Any, rate: Any) -> None:
+    """A rule whose example is a step's number: each net learns its own row for that step."""
+    learning, ordering, arrays, kept, shortest = state
+    rule, layers, i, c, inputs, targets = learning
+    rows, counts, order, shuffled, random = ordering
+    if step == 0 and shuffled:
+        for lane in range(len(counts)):
+            generator.shuffle(rows[lane, : counts[lane]], order[lane], random[lane:])
+    # A net with fewer rows cannot sit out the last steps, so its weights are kept and put back.
+    if step >= shortest:
+        _copy_lanes(arrays, kept, counts == step, len(rows))
+    _fetch(i, inputs, order, step)
+    _fetch(c, targets, order, step)
+    rule(layers, i, c, rate)
+    if step >= shortest and step == rows.shape[1] - 1:
+        _copy_lanes(kept, arrays, counts <= step, len(rows))
 
 
 @register_jitable(**OPTIONS)
@@ -108,33 +148,9 @@ def _fetch(example: Any, tables: Any, order: Any, step: int) -> None:
         example[k] = gather(starts, k)
 
 
-@_entry
-def train_in_lanes(
-    v: Any, w: Any, n_out: int, inputs: Any, targets: Any, rows: Any, counts: Any,
-    rates: Any, epochs: int, shuffled: bool, random: Any, example: Any,
-) -> None:  # fmt: skip
-    """Lane n is the net that learns from rows[n, :counts[n]] of inputs[n] and targets[n]."""
-    rate, lanes = join(rates), len(rates)
-    output = layer(w, n_out, rate, lanes)
-    hidden = layer(v, output[0].row_length, rate, lanes)
-    i = vector(address(example), hidden[0].row_length, rate, lanes)
-    c = vector(i.address + 8 * lanes * len(i), n_out, rate, lanes)
-    order, kept_v, kept_w = rows.copy(), v.copy(), w.copy()
-    nets, longest = len(counts), rows.shape[1]
-    for _ in range(epochs):
-        if shuffled:
-            for lane in range(nets):
-                generator.shuffle(rows[lane, : counts[lane]], order[lane], random[lane:])
-        for step in range(longest):
-            # A net with fewer rows cannot sit out the last steps, so they are undone.
-            for lane in range(nets):
-                if step == counts[lane]:
-                    copy_lane(v, kept_v, lane, lanes)
-                    copy_lane(w, kept_w, lane, lanes)
-            _fetch(i, inputs, order, step)
-            _fetch(c, targets, order, step)
-            kernel.back_propagate(hidden, output, i, c, rate)
-        for lane in range(nets):
-            if counts[lane] < longest:
-                copy_lane(kept_v, v, lane, lanes)
-                copy_lane(kept_w, w, lane, lanes)
+@register_jitable
+def _copy_lanes(sources: Any, targets: Any, chosen: Any, lanes: int) -> None:
+    for lane in range(len(chosen)):
+        if chosen[lane]:
+            for n in range(len(sources)):
+                copy_lane(sources[n], targets[n], lane, lanes)

@@ -1,0 +1,1 @@
+"""check: reads what another program printed, and names its mistake."""

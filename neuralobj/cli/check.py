@@ -1,0 +1,46 @@
+"""Say whether, and why, other programs' output differs."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from neuralobj.cli import console
+from neuralobj.cli.run import SESSION_HELP
+from neuralobj.data.text_files import read_stream, read_text
+from neuralobj.display.progress import progress
+from neuralobj.errors import InputError, errors_at
+from neuralobj.session import read_session
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("session", metavar="SESSION", help=SESSION_HELP)
+    add("outputs", metavar="OUTPUT", nargs="+", help="a file, or - for standard input")
+    add("--strict", action="store_true", help="pass identical output only")
+    add("--tolerance", type=float, metavar="X", help="numbers agree if they are this close")
+    add("--format", choices=["text", "json", "csv"], default="text")
+
+
+def main(options: Namespace) -> int:
+    from neuralobj.checker.reports import FORMATS
+    from neuralobj.checker.verdict import Checker, Result
+
+    checker = Checker(read_session(options.session), options.tolerance, options.strict)
+    files = console.expand_wildcards(options.outputs)
+    results, complaints = [], []
+    with progress("Checking", len(files)) as advance:
+        for file in files:
+            try:
+                with errors_at(file):
+                    text = read_stream(sys.stdin.buffer) if file == "-" else read_text(file)
+                    results.append(checker.check(text, file))
+            except (InputError, OSError) as error:
+                complaints.append(console.describe(error))
+                results.append(Result(file, "unreadable", complaints[-1]))
+            advance(1)
+    for complaint in complaints:
+        console.complain(complaint)
+    if len(results) > 1 or not complaints or options.format != "text":
+        console.print_result(FORMATS[options.format](results), options.format)
+    if complaints:
+        return console.BAD_INPUT
+    return console.SUCCESS if all(results) else console.FAILURE

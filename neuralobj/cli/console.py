@@ -1,0 +1,35 @@
+"""What the commands share: exit statuses, complaints, file names and results."""
+
+import os
+import sys
+
+SUCCESS, FAILURE, BAD_INPUT = 0, 1, 2
+INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports these signals
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def complain(message: object) -> None:
+    print(f"neuralobj: {message}", file=sys.stderr)
+
+
+def expand_wildcards(names: list[str]) -> list[str]:
+    """Windows' shells leave * and ? to the program. A name that matches nothing stays as it is."""
+    import glob
+
+    files = []
+    for name in names:
+        pattern = name.replace("[", "[[]")  # which is part of a name on Windows
+        matches = [] if os.path.exists(name) else sorted(glob.glob(pattern))
+        files += matches or [name]
+    return files
+
+
+def print_result(text: str, form: str) -> None:
+    """Excel on Windows reads accents in a CSV file as UTF-8 only after a byte order mark."""
+    for_excel = form == "csv" and os.name == "nt" and not sys.stdout.isatty()
+    print("\ufeff" + text if for_excel and not text.isascii() else text, end="")

@@ -1,0 +1,59 @@
+"""The data that comes with a message, checked against the net that receives it."""
+
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from neuralobj.data.examples import (
+    as_list,
+    check_number,
+    check_reachable,
+    is_number,
+    parse_if_text,
+    read_examples,
+    read_matrix,
+    read_vectors,
+    to_python,
+    unreachable_target,
+)
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.errors import InputError, counted
+from neuralobj.kernel import Matrix
+from neuralobj.net import Net
+
+
+def examples_for(net: Net, data: object) -> Examples:
+    """Examples of the net's widths, with its bias before their inputs."""
+    examples = read_examples(data, net.settings["n_in"], net.settings["n_out"], net.bias)
+    return examples if net.exact else check_reachable(examples)
+
+
+def check_targets(examples: Examples) -> Examples:
+    """Warn of a target that cannot be learned. Scheme's net trains on it all the same."""
+    if complaint := unreachable_target(examples):
+        warnings.warn(complaint, stacklevel=3)  # past this function and the net, to its caller
+    return examples
+
+
+def inputs_for(net: Net, data: object) -> tuple[Vectors, bool]:
+    """Input vectors, and whether they came as one vector alone. A flat list is one."""
+    data = to_python(parse_if_text(data))
+    items = [data] if is_number(data) else as_list(data, "an input vector, or a list of them")
+    is_one = not items or isinstance(items[0], str) or not isinstance(items[0], Iterable)
+    rows = [items] if is_one else items
+    return read_vectors(rows, net.settings["n_in"], "vector", "input", net.bias), is_one
+
+
+def weights_for(net: Net, data: object) -> list[Matrix]:
+    """Weights of the net's shapes, from W alone or from [V, W]."""
+    data = parse_if_text(data)
+    if net.exact:
+        rows = read_matrix(data, "W", *net.shapes[0]).given
+        w: list[Any] = [list(map(check_number, row)) for row in rows]
+        return [w]
+    parts = as_list(data, "the weights as [V, W]")
+    if len(parts) != 2:
+        raise InputError(f"the weights have {counted(len(parts), 'part')}; expected [V, W]")
+    return [
+        read_matrix(part, name, *shape).floats for part, name, shape in zip(parts, "VW", net.shapes)
+    ]

@@ -1,0 +1,63 @@
+"""Reading and writing whole text files."""
+
+import json
+import os
+from typing import BinaryIO
+
+from neuralobj import limits
+from neuralobj.data.signatures import FilePath
+from neuralobj.errors import InputError, InputTypeError
+
+
+def check_path(path: object) -> str:
+    """Refuses a number, which open() would take for a file descriptor."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"expected the path of a file, not {type(path).__name__}")
+    return os.path.expanduser(os.fsdecode(path))
+
+
+def read_text(path: FilePath) -> str:
+    with open(check_path(path), "rb") as file:
+        return read_stream(file)
+
+
+def read_stream(stream: BinaryIO) -> str:
+    """UTF-8, -16 or -32 as text with plain line ends. Other bytes stay distinct, as escapes."""
+    raw = stream.read(limits.FILE_BYTES + 1)
+    if len(raw) > limits.FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes")
+    text = raw.decode(json.detect_encoding(raw), "backslashreplace")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"line {line} has a NUL byte, as a binary file does; save it as plain text"
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Replace the file in one step, so that a failure or a kill leaves the earlier one whole."""
+    name = check_path(path)
+    target = os.path.realpath(name)
+    exists = os.path.exists(target)
+    if exists and not (os.path.isfile(target) and os.access(target, os.W_OK)):
+        raise InputError(f"{name}: not a file that can be written")
+    draft = os.path.join(os.path.dirname(target), f".neuralobj-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "x", encoding="utf-8", newline="\n") as file:
+            if exists:
+                os.chmod(draft, os.stat(target).st_mode & 0o777)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), name) from None
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
+
+
+def shipped(name: str) -> str:
+    """The path of a file that comes with the package."""
+    return os.path.join(os.path.dirname(__file__), "files", name)

@@ -1,0 +1,1 @@
+"""What a net shows beyond the assignments' own lines: help, traces, pictures and progress."""

@@ -1,0 +1,100 @@
+"""The 'plot' message: a net's learning curve and decision surface."""
+
+from typing import Any, NamedTuple
+
+from neuralobj import engine
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.display.figures import BLUE, GREY, new_figure
+from neuralobj.net import Net
+
+GRID = 80  # points along each side of a decision surface
+CURVE_CLOSENESS = 10  # each point of a learning curve is a tenth further on than the last
+WIDE_RANGE = 20  # a curve that falls by this factor gets a logarithmic axis
+MANY_DOTS = 50  # from which they are drawn small
+MOST_TICKS = 12
+
+
+class History(NamedTuple):
+    """Where the latest run of 'train' messages on one set of examples began.
+
+    Training is repeatable, so 'plot' plays it again from here, and 'train' need keep no record.
+    """
+
+    start: Net
+    examples: Examples
+
+
+def history_for(net: Net, examples: Examples, earlier: History | None) -> History:
+    """The history once the net has trained on these examples."""
+    return earlier if earlier and earlier.examples == examples else History(net, examples)
+
+
+def plot_net(net: Net, history: History | None, examples: Examples) -> Any:
+    has_surface = net.settings["n_in"] == 2
+    figure, axes = new_figure(2 if has_surface else 1)
+    _draw_curve(axes[0], learning_curve(net, history, examples))
+    if has_surface:
+        _draw_surface(axes[1], net, examples)
+    return figure
+
+
+def learning_curve(net: Net, history: History | None, examples: Examples) -> dict[int, float]:
+    """The error on these examples after various numbers of epochs."""
+
+    def error(net: Net) -> float:
+        return float(engine.average_error(examples.targets, engine.outputs(net, examples.inputs)))
+
+    replay, learned = history or History(net, examples)
+    curve = {0: error(replay)}
+    for stop in engine.checkpoints(net.epochs_done - replay.epochs_done, CURVE_CLOSENESS):
+        *_, replay = engine.train(replay, learned, stop - max(curve))
+        curve[stop] = error(replay)
+    return curve
+
+
+def _draw_curve(axes: Any, curve: dict[int, float]) -> None:
+    epochs, errors = list(curve), list(curve.values())
+    axes.plot(epochs, errors, color=BLUE, marker="o", markevery=[-1])
+    axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    axes.set_yscale("log" if 0 < WIDE_RANGE * min(errors) < max(errors) else "linear")
+    title = "Learning curve" if epochs[-1] else "Learning curve (no training to show yet)"
+    axes.set(title=title, xlabel="epochs", ylabel="average sum squared error")
+    axes.set_xlim(-0.1, 1.3 * max(1, epochs[-1]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)
+
+
+def _draw_surface(axes: Any, net: Net, examples: Examples) -> None:
+    points = list(zip(*examples.inputs.floats))[-2:]
+    xs, ys = map(_grid_line, points)
+    grid = Vectors([(x, y) for y in ys for x in xs], 2, net.bias)
+    outputs, targets = engine.outputs(net, grid), examples.targets.floats
+    n_out = len(targets[0])
+    if n_out == 1:
+        style = {"cmap": "RdBu_r", "vmin": 0, "vmax": 1}
+        shades, marks = [float(o[0]) for o in outputs], [c[0] for c in targets]
+    else:
+        from matplotlib import colormaps
+
+        style = {"cmap": colormaps["Spectral"].resampled(n_out), "vmin": 0.5, "vmax": n_out + 0.5}
+        shades, marks = ([_highest(row) for row in rows] for rows in (outputs, targets))
+    rows = [shades[start : start + GRID] for start in range(0, len(shades), GRID)]
+    surface = axes.pcolormesh(xs, ys, rows, rasterized=True, **style)
+    if n_out == 1 and min(shades) < 0.5 < max(shades):
+        axes.contour(xs, ys, rows, [0.5], colors=GREY, linewidths=1)
+    size = 90 if len(marks) < MANY_DOTS else 20
+    axes.scatter(*points, c=marks, s=size, edgecolors="black", zorder=3, **style)
+    bar = axes.figure.colorbar(surface, label="output" if n_out == 1 else "highest output")
+    if n_out > 1:
+        bar.set_ticks(range(1, n_out + 1, 1 + n_out // MOST_TICKS))
+    axes.set(title="Decision surface (dots: targets)", xlabel="input 1", ylabel="input 2")
+
+
+def _grid_line(values: tuple[float, ...]) -> list[float]:
+    margin = (max(values) - min(values)) / 5 or 1
+    low, high = min(values) - margin, max(values) + margin
+    return [low + (high - low) * n / (GRID - 1) for n in range(GRID)]
+
+
+def _highest(row: list[Any]) -> float:
+    return 1 + max(range(len(row)), key=lambda n: float(row[n]))

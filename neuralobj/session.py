@@ -1,0 +1,143 @@
+"""Sessions: definitions of data and nets, and the messages sent to those nets, in Scheme."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TextIO
+
+from neuralobj.data.settings import check_size, count_weights
+from neuralobj.data.signatures import FilePath, NetObject
+from neuralobj.data.text_files import read_text, shipped
+from neuralobj.errors import InputError, errors_at, shorten
+from neuralobj.messages import create_object, data_members
+from neuralobj.net import Net
+from neuralobj.scheme.printer import format_form
+from neuralobj.scheme.reader import Symbol, head, is_quoted, read
+from neuralobj.single_layer import create_neural_net
+from neuralobj.two_layer import create_two_layer_net
+
+BUILT_IN = ("example-1", "example-2", "short-single-layer", "short-two-layer")
+
+Factory = Callable[..., NetObject]
+
+
+class Definition(NamedTuple):
+    line: int
+    net: Net
+    seeded: bool
+
+
+class Step(NamedTuple):
+    line: int
+    net: int  # its place in Session.nets
+    message: str
+    data: Any
+
+
+class Session(NamedTuple):
+    name: str
+    nets: list[Definition]
+    steps: list[Step]
+
+
+def factory_named(name: str) -> Factory | None:
+    """By its name in Scheme or in Python."""
+    match name.replace("-", "_"):
+        case "create_neural_net":
+            return create_neural_net
+        case "create_two_layer_net":
+            return create_two_layer_net
+    return None
+
+
+def read_session(path: FilePath) -> Session:
+    """A session file, or a built-in session by name."""
+    with errors_at(path):
+        return parse_session(read_text(shipped(f"{path}.scm") if path in BUILT_IN else path), path)
+
+
+def parse_session(text: str, name: object = "session") -> Session:
+    session = Session(str(name), [], [])
+    data: dict[str, Any] = {}
+    nets: dict[str, int] = {}
+    weights = 0  # in all the nets so far
+    for line, form in read(text):
+        with errors_at(f"line {line}"):
+            if head(form) != "define":
+                session.steps.append(_step(line, form, nets, data))
+                continue
+            if len(form) != 3 or not isinstance(form[1], Symbol):
+                raise _refusal(form)
+            _, variable, value = form
+            if factory := factory_named(head(value)):
+                session.nets.append(_definition(line, factory, value, data))
+                weights += count_weights(session.nets[-1].net.shapes)
+                check_size([(1, weights)])
+                nets[variable] = len(session.nets) - 1
+                data.pop(variable, None)
+            else:
+                data[variable] = _value(value, data)
+                nets.pop(variable, None)
+    if not session.steps:
+        raise InputError("the session sends no message to a net" if text.strip() else "it is empty")
+    return session
+
+
+def _refusal(form: Any) -> InputError:
+    advice = "a session only defines quoted data and nets, and sends messages to nets"
+    if isinstance(form, Symbol):
+        advice = "if this line is a title or a remark, start it with ;"
+    return InputError(f"cannot play {shorten(format_form(form))}: {advice}")
+
+
+def _value(form: Any, data: dict[str, Any]) -> Any:
+    if is_quoted(form):
+        return form[1]
+    if isinstance(form, Symbol):
+        if form not in data:
+            raise InputError(f"{shorten(form)} is not defined as data")
+        return data[form]
+    if isinstance(form, list):
+        raise _refusal(form)
+    return form
+
+
+def _definition(line: int, factory: Factory, form: list[Any], data: dict[str, Any]) -> Definition:
+    expected = "inputs outputs" if factory is create_neural_net else "inputs hidden outputs"
+    options, sizes, arguments = dict(factory.__kwdefaults__ or {}), [], iter(form[1:])
+    for argument in arguments:
+        if not (isinstance(argument, Symbol) and argument.startswith("#:")):
+            sizes.append(_value(argument, data))
+            continue
+        option, value = argument[2:].lower().replace("-", "_"), next(arguments, None)
+        if option not in options:
+            known = " ".join("#:" + name.replace("_", "-") for name in options)
+            raise InputError(f"{head(form)} has no option {shorten(argument)}; it has {known}")
+        if value is None:
+            raise InputError(f"{argument} needs a value")
+        options[option] = _value(value, data)
+    if len(sizes) != len(expected.split()):
+        raise InputError(f"expected ({head(form)} {expected}), not {shorten(format_form(form))}")
+    net = data_members(factory(*sizes, **options))
+    return Definition(line, net, seeded=options.get("seed") is not None)
+
+
+def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> Step:
+    if not (head(form) and len(form) in (2, 3)):
+        raise _refusal(form)
+    is_message = is_quoted(form[1]) and isinstance(form[1][1], Symbol)
+    if form[0] not in nets:
+        if is_message and head(form) != "display":
+            raise InputError(f"{shorten(form[0])} is not defined as a net")
+        raise _refusal(form)
+    if not is_message:
+        raise InputError(f"a message is a quoted name, as in ({shorten(form[0])} 'test data)")
+    argument = _value(form[2], data) if len(form) == 3 else None
+    return Step(line, nets[form[0]], str(form[1][1]), argument)
+
+
+def play(session: Session, out: TextIO | None = None) -> Iterator[tuple[Step, Net]]:
+    """Send each message. Once it has printed, yield the step, and its net as it then is."""
+    objects = [create_object(definition.net, out) for definition in session.nets]
+    for step in session.steps:
+        with errors_at(f"{session.name}: line {step.line}"):
+            objects[step.net](step.message, step.data)
+        yield step, data_members(objects[step.net])

@@ -1,1 +1,0 @@
-"""Sessions, their transcripts, and the checking of other programs' output against them."""

@@ -1,0 +1,284 @@
+import csv
+import io
+import json
+import random
+import re
+import struct
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import combinations
+
+import pytest
+from ports import output, port, random_mistake
+from support import OR, TRANSCRIPTS, golden, transcript
+
+from neuralobj import InputError, assert_matches, check
+from neuralobj.checker import wording
+from neuralobj.checker.mistakes import MISTAKES
+from neuralobj.checker.verdict import Checker
+from neuralobj.session import read_session
+
+SHORT = {"short-single-layer": 1, "short-two-layer": 2}
+
+
+@cache
+def checker(session):
+    return Checker(read_session(session), None, False)
+
+
+def judge(text, session="example-1"):
+    return checker(session).check(text, "output")
+
+
+def lay_out(row, error="error {!r}", head="", planted=None):
+    """Example 1's results, with a format for a row from its n, x, c and o."""
+    lines = []
+    for rows, sse in port("example-1", planted or {}):
+        lines.append(head)
+        for n, ((x, (c,)), (o,)) in enumerate(zip(OR, rows), 1):
+            lines.append(row.format(n=n, i=n - 1, x=list(x), c=c, o=o, e=(c - o) ** 2))
+        lines.append(error.format(sse))
+    return "\n".join(lines) + "\n"
+
+
+def applicable(session):
+    names = [name for name, mistake in MISTAKES.items() if SHORT[session] in mistake.layers]
+    return [name for name in names if (name, SHORT[session]) != ("initial-weights", 2)]
+
+
+def test_line_breaks_do_not_matter():
+    assert judge(" ".join(golden("example-1").split())).verdict == "identical"
+
+
+LAYOUTS = [
+    {"row": "[{o!r}]"},
+    {"row": "array([{o:.8f}])"},
+    {"row": "[np.float64({o!r})]"},
+    {"row": "{o:g}", "error": "SSE={:g}"},
+    {"row": "{o:.6e}", "error": "{:.6E}"},
+    {"row": "Example {n}: {o:.6f}", "head": "Net 2-1, rate 0.5, after 1000 epochs"},
+    {"row": "{n}. {o:.6f}"},
+    {"row": "o[{i}] = {o:.6f}"},
+    {"row": "12:00:07.100 INFO o[{i}][0] = {o:.6f}", "head": "100%|####| 10/10 [00:00, 9.5it/s]"},
+    {"row": "{o!r}", "error": "error {0!r}\n{0!r}", "head": "> const d = [0.25, 0.75]"},
+    {"row": "[1] {o:.7g}", "error": "[1] {:.7g}"},
+    {"row": "{x} -> [{o!r}]"},
+    {"row": "in {x[0]:.1f} {x[1]:.1f} out {o:.6f} target {c:.1f}"},
+    {"row": "{i} {x[0]} {x[1]} {c} {o:.10f}", "head": "2 inputs and 1 output"},
+    {"row": "{x} gives {o:.6f}, error {e:.6f}"},
+    {"row": "> {o!r}", "head": "> (N 'test '((#(-1 -1) #(0))\n  (#(0.25 1) #(1))))"},
+    {"row": "[{o!r}]", "head": ">>> net.test([[-1.0, -1.0], [0.25, 1.0]])"},
+    {"row": "\x1b[33m{o!r}\x1b[39m", "head": "Epoch 1: 0.25\nEpoch 2: 0.2\nTook 0.31 s"},
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_changes_neither_verdict_nor_diagnosis(layout):
+    assert judge(lay_out(**layout)).verdict == "equivalent"
+    wrong = judge(lay_out(**layout, planted={"no-derivative": True}))
+    assert [cause.ids for cause in wrong.causes] == [["no-derivative"]]
+
+
+def single(text):
+    def rounded(found):
+        return repr(struct.unpack("f", struct.pack("f", float(found[0])))[0])
+
+    return re.sub(r"0\.\d+", rounded, text)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda text: text.replace("1/2", "0.5"), "allowing for decimals for fractions."),
+        (lambda text: text.replace("0.", "."), "no zero before the point"),
+        (lambda text: text.replace("0.", "0,"), "decimal commas"),
+        (lambda text: text.replace("0.01612309163838964", "1.612309163838964d-2"), "exponent"),
+        (lambda text: text.replace("#(", "[").replace(")", "]"), "brackets"),
+        (lambda text: text.replace("38964", "38971"), "order of multiplication"),
+        (lambda text: re.sub(r"0\.\d+", lambda x: f"{float(x[0]):.6f}", text), "to 6 decimals"),
+        (single, "single precision"),
+        (lambda text: text.replace("Network", "Net"), "other wording"),
+        (lambda text: "Welcome to Racket v8.7 [cs].\n> > > " + text + "> ", "REPL prompts"),
+        (lambda text: text.replace("1000", "999"), "The numbers agree"),
+    ],
+)
+def test_it_says_how_an_equivalent_output_differs(change, said):
+    result = judge(change(golden("example-1")))
+    assert result.verdict == "equivalent"
+    assert said in result.reason
+
+
+def test_other_results_beside_the_right_ones():
+    assert judge(lay_out("{x} {c} {o:.6f} {e:.6f}")).verdict == "equivalent"
+    assert judge(lay_out("{o!r}") + "Final weights:\n[2.0878, 2.0234]").verdict == "equivalent"
+    backwards = judge("\n".join(reversed(golden("example-1").splitlines())))
+    assert (backwards.verdict, backwards.causes) == ("different", [])
+    assert "not in their places" in backwards.reason
+
+
+def test_few_decimals_are_inconclusive():
+    result = judge(output("example-1", {}, "{:.4f}"))
+    assert (result.verdict, bool(result)) == ("inconclusive", False)
+    assert "Print at least 5" in result.reason
+    assert judge(output("example-1", {}, "{:.5f}")).verdict == "equivalent"
+
+
+def test_a_short_number_in_a_precise_output_is_taken_as_precise():
+    result = judge(golden("example-1").replace("0.4838939964137099", "0.5"))
+    assert result.verdict == "different"
+    assert result.first_difference == (
+        "'test on line 10 of the session (after training), example 2, output 1",
+        "0.4838939964137099",
+        "0.5",
+        10,
+    )
+    assert result.causes == []
+    assert "The forward pass is right and training is not" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (" \n", "empty"),
+        ("Segmentation fault", "unrelated"),
+        (golden("example-2"), "unrelated"),
+        (golden("example-1")[:250], "cut off after"),
+        (golden("example-1")[:-14], "cut off"),
+        (golden("example-1").partition("epochs.")[2], "leaves out a test"),
+        (golden("example-1") + "#(0.25)\n", "more than the session's 10 numbers"),
+        (golden("example-1").replace("0.11920292202211755", "NaN"), "wrong before training"),
+        (golden("example-1").replace("0.1321", "0.3321"), "how the error is computed"),
+    ],
+)
+def test_other_failures_say_what_they_are(text, said):
+    result = judge(text)
+    assert result.verdict == "different"
+    assert said in result.reason
+
+
+def test_a_mistake_within_single_precision_is_still_a_mistake(write):
+    session = (
+        "(define N (create-neural-net 1 1 #:learning-rate 1e-6 #:epochs {}))(define d '((1 0)))"
+    )
+    session += "(N 'train d) (N 'test d)"
+    result = check(write(session.format(10)), transcript(session.format(11)))
+    assert result.verdict == "different"
+    assert ["epochs"] in [cause.ids for cause in result.causes]
+
+
+def test_tolerance_and_strict():
+    text = golden("example-1").replace("0.4838939", "0.4839939")
+    assert check("example-1", text, tolerance=1e-3).verdict == "equivalent"
+    assert check("example-1", single(golden("example-1")), tolerance=1e-12).verdict == "different"
+    assert not check("example-1", golden("example-1").replace("1/2", ".5"), strict=True)
+
+
+def test_the_failure_message_is_the_explanation():
+    assert_matches("example-1", golden("example-1"))
+    with pytest.raises(AssertionError, match=r"(?s)\[epochs\].*trains for 999 epochs.*Fix"):
+        assert_matches("example-1", output("example-1", {"epochs": 999}))
+
+
+@pytest.mark.parametrize(
+    ("planted", "said"),
+    [
+        ({"learning-rate": 0.37}, "learning rate of 0.37,"),
+        ({"initial-weights": 0.25}, "every weight at 0.25."),
+        ({"epochs": 5000}, "for 5000 epochs"),
+    ],
+)
+def test_the_value_is_reported(planted, said):
+    (cause,) = judge(output("example-1", planted)).causes
+    assert said in cause.explanation
+
+
+def test_a_pass_names_what_the_session_hides():
+    assert "form of batch, reversed-order and recomputed-output." in str(
+        judge(golden("example-2"), "example-2")
+    )
+
+
+@pytest.mark.parametrize("session", SHORT)
+def test_the_short_sessions_reveal_every_mistake(session):
+    assert judge(golden(session), session).notes == []
+    assert judge(output(session, {}), session).verdict == "equivalent"
+    for name in applicable(session):
+        result = judge(output(session, {name: random_mistake(random.Random(0), name)}), session)
+        assert [cause.ids for cause in result.causes] == [[name]]
+
+
+@pytest.mark.parametrize("form", ["{!r}", "{:.6f}"])
+@pytest.mark.parametrize("session", SHORT)
+def test_pairs_are_named(session, form):
+    rng = random.Random(session + form)
+    for pair in rng.sample(list(combinations(applicable(session), 2)), 15):
+        planted = {name: random_mistake(rng, name) for name in pair}
+        text = output(session, planted, form)
+        alone = [name for name in pair if output(session, {name: planted[name]}, form) == text]
+        named = [cause.ids for cause in judge(text, session).causes]
+        assert (alone[:1] or list(pair)) in named, planted
+
+
+def test_a_trace_names_the_quantity():
+    session, text = TRANSCRIPTS / "trace-two-layer.scm", golden("trace-two-layer")
+    assert judge(text.replace("#(", "[").replace(")", "]"), session).verdict == "equivalent"
+    result = judge(text.replace("-0.0568", "-0.0569"), session)
+    assert result.first_difference.what.endswith("update 1, example 1, hidden deltas, number 2")
+
+
+@pytest.mark.parametrize("session", sorted(TRANSCRIPTS.glob("*.scm")), ids=lambda path: path.stem)
+def test_bare_numbers_pass_every_session(session, monkeypatch):
+    monkeypatch.setattr(wording, "blind_spots", lambda *_: [])  # slow, and tested above
+    text = re.sub(r"#\(|\)|Update.*|Trained.*|[A-Za-z ]+:", " ", golden(session.stem))
+    assert judge(re.sub(r"\b(\d)\.0\b", r"\1", text), session).verdict == "equivalent"
+
+
+@pytest.mark.parametrize("options", ["", "#:shuffle #f"])
+def test_a_session_without_a_repeatable_answer(write, options):
+    session = write(f"(define N (create-two-layer-net 1 1 1 {options})) (N 'test '((1 1)))")
+    with pytest.raises(InputError, match="line 1: this net has no repeatable answer"):
+        check(session, "0.5")
+
+
+def test_checking_in_threads_leaves_standard_output_alone(capsys):
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(check, ["short-single-layer"] * 4, [golden("short-single-layer")] * 4))
+    print("mine")
+    assert capsys.readouterr().out == "mine\n"
+
+
+def test_checking_saves_nothing(write, tmp_path):
+    save = f"(N 'save {json.dumps(str(tmp_path / 'net.json'))})"
+    assert check(write((TRANSCRIPTS / "one-update.scm").read_text() + save), golden("one-update"))
+    assert not (tmp_path / "net.json").exists()
+
+
+def test_several_outputs_in_each_format(cli, write, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    write(golden("short-two-layer").replace("\n", "\r\n").encode("utf-16"), "good")
+    write(output("short-two-layer", {"batch": "sum"}), "=bad")
+    arguments = "check", "short-two-layer", "good", "absent", "=bad"
+    status, out, err = cli(*arguments)
+    assert (status, err) == (2, "neuralobj: absent: No such file or directory\n")
+    assert re.search(r"good +identical\nabsent +unreadable\n=bad +different +batch\n", out)
+
+    good, _, bad = json.loads(cli(*arguments, "--format", "json")[1])
+    assert list(good) == ["file", "verdict", "reason", "first_difference", "causes"]
+    assert (good["first_difference"], good["causes"]) == (None, [])
+    assert (bad["first_difference"]["line"], bad["causes"][0]["ids"]) == (7, ["batch"])
+
+    rows = list(csv.DictReader(io.StringIO(cli(*arguments, "--format", "csv")[1])))
+    assert [(row["file"], row["causes"]) for row in rows] == [
+        ("good", ""),
+        ("absent", ""),
+        ("'=bad", "batch"),
+    ]
+
+
+def test_exit_statuses(cli):
+    def status(text, *options):
+        return cli("check", "short-two-layer", "-", *options, stdin=text)[0]
+
+    right = output("short-two-layer", {})
+    assert (status(right), status(right, "--strict"), status("")) == (0, 1, 1)
+    assert status(right, "--tolerance", "-1") == 2
