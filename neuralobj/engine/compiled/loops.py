@@ -119,7 +119,7 @@ def trainer_in_lanes(rule: kernel.Rule) -> Callable[..., None]:
     return train_in_lanes
 
 
-@register_jitable(**OPTIONS)
+@register_jitable(**OPTIONS, _nrt=False)  # which spares counting references at every step
 def _step_in_lanes(state: Any, step: Any, _: Any, rate: Any) -> None:
     """A rule whose example is a step's number: each net learns its own row for that step."""
     learning, ordering, arrays, kept, shortest = state
@@ -130,12 +130,12 @@ def _step_in_lanes(state: Any, step: Any, _: Any, rate: Any) -> None:
             generator.shuffle(rows[lane, : counts[lane]], order[lane], random[lane:])
     # A net with fewer rows cannot sit out the last steps, so its weights are kept and put back.
     if step >= shortest:
-        _copy_lanes(arrays, kept, counts == step, len(rows))
+        _copy_lanes(arrays, kept, counts, step, step, len(rows))
     _fetch(i, inputs, order, step)
     _fetch(c, targets, order, step)
     rule(layers, i, c, rate)
     if step >= shortest and step == rows.shape[1] - 1:
-        _copy_lanes(kept, arrays, counts <= step, len(rows))
+        _copy_lanes(kept, arrays, counts, 0, step, len(rows))
 
 
 @register_jitable(**OPTIONS)
@@ -149,8 +149,9 @@ def _fetch(example: Any, tables: Any, order: Any, step: int) -> None:
 
 
 @register_jitable
-def _copy_lanes(sources: Any, targets: Any, chosen: Any, lanes: int) -> None:
-    for lane in range(len(chosen)):
-        if chosen[lane]:
+def _copy_lanes(sources: Any, targets: Any, counts: Any, least: int, most: int, lanes: int) -> None:
+    """Copy the weights of the nets that have from `least` to `most` rows."""
+    for lane in range(len(counts)):
+        if least <= counts[lane] <= most:
             for n in range(len(sources)):
                 copy_lane(sources[n], targets[n], lane, lanes)
