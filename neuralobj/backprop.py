@@ -1,7 +1,7 @@
 """The Lisp assignment's functions, under its names and with its arguments.
 
 Vectors are columns, such as [[0.5], [0.1]]. A datum is [input column, target column], as
-convert_data makes it. No function changes its arguments.
+convert_data makes it. No function changes its arguments. The rule itself is in two_layer.py.
 """
 
 import operator
@@ -100,7 +100,7 @@ def net_build(
     """Train a new net on converted data, and return [V, W].
 
     After every `modulo` iterations it prints the errors, and stops if the worst is below
-    A_GOOD_MINIMUM_ERROR. With `restarts`, it tries that many starts and does this for the best.
+    A_GOOD_MINIMUM_ERROR. With `restarts`, it first tries that many starts, and takes the best.
     """
     examples = read_converted(data)
     settings = _settings(examples, num_hidden_units, alpha, initial_bounds, max_iterations)
@@ -151,7 +151,7 @@ def k_fold_validation(
     *,
     seed: int | None = None,
 ) -> float:
-    """Test each of k runs of raw examples on a net trained on the rest; average net_error."""
+    """The average net_error over k slices of raw examples, each tested on a net of the rest."""
     examples = _read_raw(data)
     settings = _settings(examples, num_hidden_units, alpha, initial_bounds, max_iterations)
     count = len(examples.rows)
@@ -229,14 +229,15 @@ def _report(iteration: int, errors: list[float], print_all_errors: bool) -> None
 
 def _best_start(starts: list[Net], examples: Examples, modulo: int) -> Net:
     """The first to converge, or else the one that ends with the lowest worst error."""
-    iterations, worst = starts[0].settings["epochs"], [0.0]
+    iterations, best = starts[0].settings["epochs"], 0
     with progress("Trying the starts", len(starts) * iterations) as advance:
         for_each = [examples] * len(starts)
         for _, nets in engine.train_together(starts, for_each, iterations, modulo, advance):
             worst = [max(_errors(net, examples)) for net in nets]
-            if min(worst) < A_GOOD_MINIMUM_ERROR:
+            best = worst.index(min(worst))
+            if worst[best] < A_GOOD_MINIMUM_ERROR:
                 break
-    return starts[worst.index(min(worst))]
+    return starts[best]
 
 
 def _held_out_error(

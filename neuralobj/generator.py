@@ -10,7 +10,8 @@ MASK = 0xFFFFFFFFFFFFFFFF
 
 def next_word(random: Generator) -> int:
     """The next 64 random bits."""
-    z = random[0] = (random[0] + 0x9E3779B97F4A7C15) & MASK
+    random[0] = (random[0] + 0x9E3779B97F4A7C15) & MASK
+    z = random[0]
     z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & MASK
     z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & MASK
     return z ^ (z >> 31)

@@ -6,12 +6,13 @@ The symbols are the Lisp assignment's:
     c  targets     o  outputs           w  weights into the output units
     x  whatever a layer takes in        u  its units' weighted sums
 
-A matrix has one row for each unit. Sums run left to right, and the brackets are meant: any other
-order changes the last digits.
+In the equations, a dot is the matrix product, tr[] is the transpose, and terms side by side are
+multiplied element by element. A matrix has one row for each unit. Sums run left to right, and any
+other order or bracketing changes the last digits. So does another exp than the platform's.
 
-Most functions write their result into a list that the caller provides, and the constants are
-written 0 and 1, never 0.0 and 1.0. That lets the same lines run on floats, on Scheme's exact
-numbers (see single_layer.py), and compiled.
+Most functions write their result into a list that the caller provides, and the arithmetic has 0
+and 1, never 0.0 and 1.0. That lets the same lines run on floats and on Scheme's exact numbers
+(see single_layer.py), and lets them be compiled.
 """
 
 from collections.abc import Callable, Sequence
@@ -118,7 +119,7 @@ def train(
     shuffled: bool,
     random: Generator,
 ) -> None:
-    """In each epoch, learn from the examples numbered in `rows`: in that order, or shuffled."""
+    """In each epoch, learn from the examples whose numbers are in `rows`, shuffled or not."""
     order = rows.copy()
     for _ in range(epochs):
         if shuffled:

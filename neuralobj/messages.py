@@ -1,7 +1,8 @@
 """The Scheme assignment's create-object: the closure that both factories return.
 
-engine.train, engine.outputs and engine.average_error are kernel.train, kernel.forward and
-kernel.average_error, only sooner. They change no digit, so a porter need not open engine/.
+engine.train, engine.outputs and engine.average_error are faster ways to run kernel.train,
+kernel.forward and kernel.average_error. They change no digit, so a porter need not open engine/.
+examples_for checks the data, and puts the net's bias, if it has one, before the inputs.
 """
 
 import sys
@@ -53,7 +54,7 @@ def create_object(net: Net, out: TextIO | None = None, history: History | None =
                 say("\n".join(map(format_vector, outputs)))
                 say(f"Average sum squared error {stage} training: {format_number(error)}")
 
-            # The assignment asks for the two messages above, and the last case below.
+            # The assignment asks only for 'train', 'test', and the error for a bad operation.
             case "predict":
                 inputs, is_one_vector = inputs_for(net, data)
                 outputs = engine.as_floats(engine.outputs(net, inputs))

@@ -13,8 +13,8 @@ class Net(NamedTuple):
     rule: Rule  # how it learns from one example
     weights: list[Matrix]  # [W], or [V, W]
     exact: bool = False  # whether integers and ratios stay exact, or all become floats
-    bias: tuple[float, ...] = ()  # put before each example's inputs
-    random: int = 0  # the generator's state
+    bias: tuple[float, ...] = ()  # a constant input, put before each example's own
+    random: int = 0  # the generator's state, which goes on from one 'train' to the next
     trained: bool = False  # whether 'test' says "after"
     epochs_done: int = 0  # since it was made or loaded
 

@@ -1,10 +1,13 @@
 """The Scheme assignment's net: one layer of sigmoid units, trained by the delta rule.
 
-It computes as Scheme does (scheme/numbers.py). Integers and ratios are exact, and stay exact until
-they meet a float; exact 0 times anything is exact 0; and exp of exact 0 is exact 1. So with the
-starting weights, the inputs (-1, 1) sum to exact 0, and the output is 1 / (1 + 1), which prints
-as 1/2. Any other sum gives a float. The learning rate is always a float, so a weight becomes one
-at its first update by anything but exact 0.
+It computes as Scheme does. Integers and ratios are exact until they meet a float; exact 0 times
+anything is exact 0; and exp of exact 0 is exact 1. So with the starting weights, the inputs (-1, 1)
+sum to exact 0, and the output is 1 / (1 + 1), which prints as 1/2. Any other sum gives a float,
+even 0.0. The learning rate is always a float, so a weight becomes one at its first update by
+anything but exact 0.
+
+Python's own numbers do not follow those rules, so for a net with `exact=True` the kernel is given
+the ones in scheme/numbers.py.
 """
 
 from collections.abc import Sequence

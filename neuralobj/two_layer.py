@@ -50,11 +50,11 @@ def random_net(settings: Settings) -> Net:
     """V is drawn first, and then W. The shuffles go on with the same generator."""
     v_shape, w_shape = shapes(settings)
     check_size([v_shape, w_shape])
-    random = [settings["seed"]]
-    v = random_matrix(*v_shape, settings["initial_bounds"], random)
-    w = random_matrix(*w_shape, settings["initial_bounds"], random)
+    generator = [settings["seed"]]
+    v = random_matrix(*v_shape, settings["initial_bounds"], generator)
+    w = random_matrix(*w_shape, settings["initial_bounds"], generator)
     return Net(
-        "create_two_layer_net", settings, backpropagation, [v, w], bias=(BIAS,), random=random[0]
+        "create_two_layer_net", settings, backpropagation, [v, w], bias=(BIAS,), random=generator[0]
     )
 
 

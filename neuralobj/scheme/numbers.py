@@ -88,11 +88,15 @@ class Exact:
     def __float__(self) -> float:
         return inexact(self.value)
 
+    def exp(self) -> Exact | float:
+        """The third rule."""
+        return Exact(1) if self.value == 0 else exp(inexact(self.value))
+
 
 def exp(x: Any) -> Any:
-    """The platform's exp, as Scheme has it: exact at exact 0, and infinite on overflow."""
-    if type(x) is Exact and x.value == 0:
-        return Exact(1)
+    """The platform's exp, as Scheme has it: infinite on overflow."""
+    if type(x) is not float and hasattr(x, "exp"):  # an Exact, or another number with its own
+        return x.exp()
     try:
         return math.exp(x)
     except OverflowError:
