@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple, Protocol
 
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import interpreted
+from neuralobj.engine import python
 from neuralobj.engine.threads import in_thread
 from neuralobj.errors import InputError, shorten
 from neuralobj.kernel import Matrix, Rule
@@ -57,14 +57,14 @@ def choose(work: Work, seconds: float) -> Engine:
     _seconds_so_far[work] += WORTH_COMPILING if seconds > WORTH_LOADING else seconds
     worth_it = _seconds_so_far[work] >= WORTH_COMPILING and seconds > WORTH_CALLING
     if forced == "python" or not (forced or worth_it):
-        return interpreted
+        return python
     engine = _compiled(work)
     if forced and engine is None:
         raise InputError(
             "NEURALOBJ_ENGINE is compiled, but numba is absent, off or broken; install neuralobj's"
             " `fast` extra, or unset the variable"
         )
-    return engine or interpreted
+    return engine or python
 
 
 @cache

@@ -7,7 +7,8 @@ from support import XOR, needs, python
 from neuralobj import create_neural_net, create_two_layer_net
 from neuralobj.backprop import k_fold_validation
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import floats, interpreted, threads
+from neuralobj.engine import floats, threads
+from neuralobj.engine import python as plain
 from neuralobj.generator import random_matrix
 from neuralobj.net import Net
 from neuralobj.two_layer import backpropagation
@@ -64,7 +65,7 @@ def test_a_net_in_a_lane_ends_as_it_would_alone(lanes):
         examples.append(Examples(Vectors(inputs, 3, [0.5]), Vectors(targets, 2), rows))
         settings = {"learning_rate": rng.random(), "shuffle": lanes != 5}
         nets.append(Net("", settings, backpropagation, layers, random=rng.getrandbits(64)))
-    assert repr(compiled.train(nets, examples, 3)) == repr(interpreted.train(nets, examples, 3))
+    assert repr(compiled.train(nets, examples, 3)) == repr(plain.train(nets, examples, 3))
 
 
 def test_the_length_of_a_stretch_changes_nothing(engine, monkeypatch):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import interpreted
+from neuralobj.engine import python
 from neuralobj.engine.compiled import layout, loops
 from neuralobj.engine.compiled.caching import compile_checked
 from neuralobj.generator import random_matrix
@@ -43,14 +43,14 @@ def prepare(rule: Rule | None, layers: int, lanes: int) -> Entry:
     vectors = Vectors(random_matrix(len(rows), width, 1.0, random), width)
     weights = [random_matrix(width, width, 2.0, random) for _ in range(layers)]
     if rule is None:
-        expected: object = interpreted.outputs(weights, vectors, rows)
+        expected: object = python.outputs(weights, vectors, rows)
         run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows)
         return compile_checked(loops.activator(), None, run, expected)
     nets = [Net("", {"learning_rate": 0.3, "shuffle": True}, rule, weights)] * lanes
     examples = [Examples(vectors, vectors, rows)] * lanes
     run = partial(_train, lanes=lanes, nets=nets, examples=examples, epochs=1)
     function = loops.trainer(rule) if lanes == 1 else loops.trainer_in_lanes(rule)
-    return compile_checked(function, rule, run, interpreted.train(nets, examples, 1))
+    return compile_checked(function, rule, run, python.train(nets, examples, 1))
 
 
 def _train(
