@@ -1,5 +1,6 @@
 """Sessions: definitions of data and nets, and the messages sent to those nets, in Scheme."""
 
+import os
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TextIO
 
@@ -13,8 +14,6 @@ from neuralobj.scheme.printer import format_form
 from neuralobj.scheme.reader import Symbol, head, is_quoted, read
 from neuralobj.single_layer import create_neural_net
 from neuralobj.two_layer import create_two_layer_net
-
-BUILT_IN = ("example-1", "example-2", "short-single-layer", "short-two-layer")
 
 Factory = Callable[..., NetObject]
 
@@ -48,10 +47,16 @@ def factory_named(name: str) -> Factory | None:
     return None
 
 
+def built_in_sessions() -> list[str]:
+    """The names of the conformance suite's sessions."""
+    return sorted(name.removesuffix(".scm") for name in os.listdir(shipped("sessions")))
+
+
 def read_session(path: FilePath) -> Session:
     """A session file, or a built-in session by name."""
     with errors_at(path):
-        return parse_session(read_text(shipped(f"{path}.scm") if path in BUILT_IN else path), path)
+        file = shipped("sessions", f"{path}.scm") if path in built_in_sessions() else path
+        return parse_session(read_text(file), path)
 
 
 def parse_session(text: str, name: object = "session") -> Session:

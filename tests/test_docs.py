@@ -16,6 +16,7 @@ from support import ROOT, TRANSCRIPTS, use_rounded_exp
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), TRANSCRIPTS / "README.md"]
 BLOCK = re.compile(r"(?:<!-- needs (\w+) -->\n)?^( *)```(\w+)\n(.*?)^ *```", re.S | re.M)
+PROGRAMS = ("sbcl", "racket", "cc")
 FLAGS = doctest.ELLIPSIS
 
 
@@ -42,7 +43,8 @@ def test_examples(page, tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     names = {}
     for need, indent, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if need and not (importlib.util.find_spec(need) or shutil.which(need)):
+        find = shutil.which if need in PROGRAMS else importlib.util.find_spec
+        if need and not find(need):
             continue
         with monkeypatch.context() as patch:
             if re.search(r"\.\d{12}", text):  # it shows last digits

@@ -28,6 +28,6 @@ def test_every_pair_is_whole_and_listed():
     assert [name for name in names if f"`{name}`" not in readme] == []
 
 
-@pytest.mark.parametrize("shipped", sorted(ROOT.glob("neuralobj/data/files/*.scm")), ids=str)
-def test_built_in_sessions_are_those_of_the_suite(shipped):
-    assert shipped.read_text() == (TRANSCRIPTS / shipped.name).read_text()
+def test_the_built_in_sessions_are_those_of_the_suite():
+    shipped = {path.name: path.read_text() for path in ROOT.glob("neuralobj/data/sessions/*")}
+    assert shipped == {path.name: path.read_text() for path in SESSIONS}

@@ -1,128 +1,280 @@
-"""Picks, from the numbers in an output, the one that stands for each number of the reference.
+"""Decides which of an output's numbers are the answer, from the layout alone.
 
-It cannot go by value alone, since the values may be wrong. It goes by shape: a test prints a row
-for each example, and a column that repeats the row's number, an input or a target is not an output.
+Each block of the reference (a test's outputs, its error, or a line of a trace) has candidates in
+the output, and each candidate a merit. The best way to place the blocks in order is the reading.
+Nothing here may look at the right results: a wrong port can print them beside its own.
 """
 
-import re
-from collections.abc import Iterator
-from itertools import product
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from neuralobj.checker.reference import ERROR, TRACE, Block
-from neuralobj.checker.scanner import Found
+from neuralobj.checker.columns import is_echo, output_columns
+from neuralobj.checker.labels import Labelled, Role
+from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Slot
+from neuralobj.checker.scanner import Number
 
-MOST_REMARKS = 20  # numbers in titles and banners that may come before a block
-MOST_WHOLE = 2000  # whole numbers that may, as in an echo of the examples
-_ABOUT_ERROR = re.compile(r"err|loss|sse|diff|target|expect|desire|want", re.IGNORECASE)
+# The merit of taking one number, by its role. Candidates of equal merit are rivals.
+_AS_OUTPUT = {Role.ERROR: -100, Role.OTHER_ERROR: -100, Role.ASIDE: -100}
+_AS_ERROR = {Role.ERROR: 100, Role.EXPECTED: 100, Role.OTHER_ERROR: 75, Role.ASIDE: -100}
+USUAL = 100
+UNLABELLED_ERROR = 50
+LIKELY_ECHO = -25  # for a whole number, or one that the session states
+NAMED_IN_A_TRACE = 50
+UNEVEN = -100  # for a table whose rows are not laid out alike
+ACCOUNTED_FOR = 1  # for each other column of a table that is known for what it is
+STUCK = (0, 0.5, 1)  # outputs of a broken net, which a session may well state too
 
-Numbers = list[Found]
+MOST_OTHER_NUMBERS = 5000  # besides logs and the like; and, for each one expected:
+MOST_FOR_EACH = 10
 
 
-class Layout(NamedTuple):
-    """One way to read a block."""
-
-    merit: tuple[int, bool, int]
-    numbers: list[Found]
+class Candidate(NamedTuple):
+    start: int
     end: int
+    merit: int
+    cells: Sequence[Labelled]
+    is_table: bool = False  # even, and no echo: it would do as a test's outputs
+
+    @property
+    def hoped_for(self) -> int:
+        return sum(cell.role is Role.EXPECTED for cell in self.cells)
 
 
-def align(blocks: list[Block], numbers: list[Found]) -> tuple[list[Found], list[Found]]:
-    """The numbers for the blocks, fewer if they run out; and those left at the end."""
-    expected = sum(len(block.values) for block in blocks)
-    if len(numbers) == expected and not any(number.is_whole for number in numbers):
-        return numbers, []
-    chosen: list[Found] = []
-    position = 0
-    for n, block in enumerate(blocks):
-        best = max(_readings(block, numbers, position), key=lambda r: r.merit, default=None)
-        if best is None:
-            rest = [number for number in numbers[position:] if not number.is_whole]
-            return chosen + rest[: len(block.values)], []
-        chosen += best.numbers
-        position = best.end
-        if block.kind == ERROR and position < len(numbers) and len(numbers) > expected:
-            error, again = chosen[-1], numbers[position]
-            is_next = any(_shows(again, later.values[0]) for later in blocks[n + 1 : n + 2])
-            if _shows(again, error.value) and _shows(error, again.value) and not is_next:
-                position += 1  # a REPL shows the error once more, as the value returned
-    return chosen, numbers[position:]
+class Reading(NamedTuple):
+    taken: dict[int, list[Number]]  # by block; those of a partial trace are missing
+    rivals: list[tuple[int, list[Number]]]  # other numbers that a block could be
+    is_tied: bool  # whether no label favours the numbers taken over their rivals
+    strays: list[Number]  # numbers that look like results, and have no place
+    is_clear: bool  # whether every block fits well
+    is_own: bool  # whether no number taken is labelled as expected
 
 
-def _shows(number: Found, value: float) -> bool:
-    """Whether the number could be this value, printed to its own length."""
-    exact = number.is_whole or number.decimals is None
-    rounding = 0 if exact else 0.5 * 0.1 ** max(1, number.decimals or 0)
-    return abs(number.value - value) <= 1e-6 + rounding
+def read_layout(slots: list[Slot], cells: list[Labelled], stated: set[float]) -> Reading | None:
+    """The reading, or None if the output has too few numbers or far too many."""
+    expected = sum(slot.size for slot in slots)
+    most = MOST_OTHER_NUMBERS + expected * (MOST_FOR_EACH + max(slot.n_in for slot in slots))
+    if len(cells) > most:
+        cells = [cell for cell in cells if cell.role is not Role.ASIDE]
+    if len(cells) > most:
+        return None
+    finder = _Finder(cells, stated)
+    plans = [dict.fromkeys(range(len(slots)), False), *_labelled_plans(slots, cells)]
+    best: tuple[int, dict[int, list[Candidate]]] | None = None
+    for plan in plans:
+        placed = _place([finder.candidates(slots[n], by_name) for n, by_name in plan.items()])
+        if placed and (best is None or placed[0] > best[0]):
+            best = placed[0], dict(zip(plan, placed[1]))
+    return _reading(best[1], slots, finder) if best else None
 
 
-def _readings(block: Block, numbers: list[Found], position: int) -> Iterator[Layout]:
-    rows, known = len(block.values) // block.width, _known_columns(block)
-    strides = [block.width]  # how many numbers a row may take up
-    if block.examples:
-        n_in, n_out = len(block.examples.inputs.given[0]), block.width
-        extras = product((0, 1), (0, n_in - 1, n_in, n_in + 1), (0, n_out), (0, 1, n_out))
-        strides = sorted({n_out + sum(extra) for extra in extras})
-    for (start, doubtful), stride in product(
-        _starts(block, numbers, position, strides[-1]), strides
-    ):
-        end = start + rows * stride
-        if end > len(numbers):
-            continue
-        columns = (numbers[start + k : end : stride] for k in range(stride))
-        outputs, explained = _output_columns(columns, known, block, stride - block.width)
-        picked = [number for row in zip(*outputs) for number in row]
-        agreeing = list(map(_shows, picked, block.values))
-        if picked and (all(agreeing) or (explained and not doubtful)):
-            likely = sum(agrees or not number.is_whole for agrees, number in zip(agreeing, picked))
-            yield Layout((likely + all(agreeing), explained, stride), picked, end)
+def results_in(cells: list[Labelled], stated: set[float]) -> list[Number]:
+    """The numbers that look like results, for an output that has no reading."""
+    kept = (cell for cell in cells if cell.role is not Role.ASIDE)
+    return [c.number for c in kept if c.number.value == 0.5 or not _is_echo(c, stated)]
 
 
-def _starts(
-    block: Block, numbers: list[Found], position: int, stride: int
-) -> list[tuple[int, bool]]:
-    """Where the block may start, and whether only the right values would justify that."""
-    anchor = position  # the first number that is not whole lies in the block's first row, or before
-    while anchor < min(len(numbers), position + MOST_WHOLE) and numbers[anchor].is_whole:
-        anchor += 1
-    soon = range(position, min(position + 4, anchor + 1))
-    near = sorted({*soon, *range(max(position, anchor - stride), anchor + 1)})
-    starts = [(start, block.kind == TRACE and start > position) for start in near]
-    for start in range(anchor, min(len(numbers), anchor + MOST_REMARKS)):
-        if not (numbers[start].in_remark or numbers[start].is_whole):
-            break
-        starts.append((start + 1, True))
-    return starts
+def _is_echo(cell: Labelled, stated: set[float]) -> bool:
+    is_result = cell.role in (Role.OUTPUT, Role.ERROR)
+    return not is_result and (cell.number.is_whole or abs(cell.number.value) in stated)
 
 
-def _known_columns(block: Block) -> list[tuple[float, ...]]:
-    """What a program may print beside the outputs: row numbers, a bias, inputs and targets."""
-    if not block.examples:
-        return []
-    inputs, targets, _ = block.examples
-    rows = len(inputs)
-    counting = [tuple(range(first, first + rows)) for first in (0, 1)]
-    return [*zip(*inputs.floats), *zip(*targets.floats), *counting, (1,) * rows]
+class _Finder:
+    """Finds the candidates for each block."""
+
+    def __init__(self, cells: list[Labelled], stated: set[float]) -> None:
+        self.cells, self.stated = cells, stated
+        self.doubts = [LIKELY_ECHO if _is_echo(cell, stated) else 0 for cell in cells]
+        self._found: dict[object, list[Candidate]] = {}
+
+    def candidates(self, slot: Slot, by_name: bool = False) -> list[Candidate]:
+        key = slot.kind, slot.size, slot.quantity, by_name, id(slot.examples)
+        if key not in self._found:
+            if slot.kind == OUTPUT:
+                self._found[key] = list(self._tables(slot))
+            elif slot.kind == ERROR:
+                self._found[key] = list(self._errors())
+            else:
+                self._found[key] = list(self._trace_lines(slot, by_name))
+        return self._found[key]
+
+    def _errors(self) -> Iterator[Candidate]:
+        for n, cell in enumerate(self.cells):
+            merit = _AS_ERROR.get(cell.role, UNLABELLED_ERROR) + self.doubts[n]
+            yield Candidate(n, n + 1, merit, [cell])
+
+    def _trace_lines(self, slot: Slot, by_name: bool) -> Iterator[Candidate]:
+        for start in range(len(self.cells) - slot.size + 1):
+            end = start + slot.size
+            cells = self.cells[start:end]
+            names = {cell.quantity for cell in cells}
+            merit = USUAL * slot.size + sum(self.doubts[start:end])
+            if names == {slot.quantity}:
+                yield Candidate(start, end, merit + NAMED_IN_A_TRACE * slot.size, cells)
+            elif not by_name:
+                is_uneven = names != {None} or any(cell.gap[2] for cell in cells[1:])
+                yield Candidate(start, end, merit + (UNEVEN if is_uneven else 0), cells)
+
+    def _tables(self, slot: Slot) -> Iterator[Candidate]:
+        """Runs of numbers with a row for each example, and the outputs among its columns."""
+        assert slot.examples
+        cells, width = self.cells, slot.examples.targets.width
+        rows = slot.size // width
+        for stride in range(width, min(len(cells) // rows, 2 * slot.n_in + 8 * width + 8) + 1):
+            # How many gaps so far differ from the one a row further on.
+            uneven = [0]
+            for cell, below in zip(cells, cells[stride:]):
+                uneven.append(uneven[-1] + (cell.gap != below.gap))
+            for start in range(len(cells) - rows * stride + 1):
+                end = start + rows * stride
+                is_even = rows == 1 or uneven[end - stride] == uneven[start + 1]
+                if stride == width or (is_even and self._is_row(start, stride)):
+                    yield from self._table(slot, start, end, stride, is_even)
+
+    def _is_row(self, start: int, stride: int) -> bool:
+        """Whether a row with more than outputs in it could lie here, going by the line breaks."""
+        row, after = self.cells[start : start + stride], self.cells[start + stride :][:1]
+        starts_lines = [cell.gap[0] for cell in row[1:]]
+        if not any(starts_lines):
+            return row[0].gap[0] or not (after and after[0].gap[0])
+        is_plain_list = len({cell.gap for cell in row[1:] + after}) == 1
+        return row[0].gap[0] and all(cell.gap[0] for cell in after) and not is_plain_list
+
+    def _table(
+        self, slot: Slot, start: int, end: int, stride: int, is_even: bool
+    ) -> Iterator[Candidate]:
+        assert slot.examples
+        table = [self.cells[start + k : end : stride] for k in range(stride)]
+        first = table[0][0]
+        if len(table[0]) > 1 and first.role is Role.REMARK and first.gap[2] != table[0][1].gap[2]:
+            is_even = is_even and not table[0][1].gap[0]  # a number in a title is no first row
+        picks, unknown = output_columns(list(table), slot.examples)
+        if not picks:
+            return
+        choices = [[cell for row in zip(*columns) for cell in row] for columns in picks]
+        merit = max(sum(map(self._as_output, cells)) for cells in choices)  # so that all are rivals
+        merit += ACCOUNTED_FOR * (stride - slot.width - unknown) + (0 if is_even else UNEVEN)
+        for columns, cells in zip(picks, choices):
+            has_echo = any(is_echo(column, slot.examples) for column in columns) or any(
+                abs(x := cell.number.value) in self.stated and x not in STUCK for cell in cells
+            )
+            yield Candidate(start, end, merit, cells, is_even and merit > 0 and not has_echo)
+
+    def _as_output(self, cell: Labelled) -> int:
+        doubt = LIKELY_ECHO if _is_echo(cell, self.stated) else 0
+        return _AS_OUTPUT.get(cell.role, USUAL) + doubt
 
 
-def _output_columns(
-    columns: Iterator[Numbers], known: list[tuple[float, ...]], block: Block, spare: int
-) -> tuple[list[Numbers], bool]:
-    """The columns of outputs, or none; and whether the `spare` others are all accounted for."""
-    unused, explained = list(known), True
-    outputs: list[Numbers] = []
-    for column in columns:
-        echo = next((k for k in unused if all(map(_shows, column, k))), None) if spare else None
-        if echo is not None:
-            unused.remove(echo)
-        elif spare and all(_ABOUT_ERROR.search(number.before) for number in column):
-            pass
-        elif len(outputs) < block.width:
-            outputs.append(column)
-            continue
-        elif not all(number.is_whole for number in column):  # as outputs rounded to classes are
-            if not _shows(outputs[0][-1], block.values[-block.width]):
-                return [], False
-            explained = False
-        spare -= 1
-    return outputs, explained
+def _labelled_plans(slots: list[Slot], cells: list[Labelled]) -> Iterator[dict[int, bool]]:
+    """For a trace that names its quantities: the blocks that it prints, in its own order.
+
+    A plan says of each block whether it must be taken by name.
+    """
+    traced = [n for n, slot in enumerate(slots) if slot.kind == TRACE]
+    if not traced:
+        return
+    known = {slots[n].quantity for n in traced}
+    updates = len({slots[n].update for n in traced if slots[n].step == slots[traced[0]].step})
+    names = [name for name, _ in groupby(cell.quantity for cell in cells if cell.quantity in known)]
+    cycles = (
+        names[start : start + length]
+        for length in range(len(known), 0, -1)
+        for start in range(len(names) - length + 1)
+        if length == 1 or names[start:][: length * updates] == names[start:][:length] * updates
+    )
+    cycle = next((cycle for cycle in cycles if len(set(cycle)) == len(cycle)), None)
+    if cycle:
+        kept = [n for n, slot in enumerate(slots) if slot.kind != TRACE or slot.quantity in cycle]
+
+        def place(n: int) -> tuple[int, int, int]:
+            slot = slots[n]
+            return slot.step, slot.update, cycle.index(slot.quantity) if slot.kind == TRACE else n
+
+        yield {n: slots[n].kind == TRACE for n in sorted(kept, key=place)}
+
+
+def _place(options: list[list[Candidate]]) -> tuple[int, list[list[Candidate]]] | None:
+    """The greatest merit of one candidate for each block in order, and all that can reach it."""
+    before = _best_so_far(options)
+    backwards = [[c._replace(start=-c.end, end=-c.start) for c in block] for block in options]
+    after = _best_so_far(backwards[::-1])[::-1]
+    totals = [
+        {k: merit + after[n][k] - block[k].merit for k, merit in before[n].items() if k in after[n]}
+        for n, block in enumerate(options)
+    ]
+    if not all(totals):
+        return None
+    best = max(totals[0].values())
+    return best, [
+        [block[k] for k, total in its_totals.items() if total == best]
+        for block, its_totals in zip(options, totals)
+    ]
+
+
+def _best_so_far(options: list[list[Candidate]]) -> list[dict[int, int]]:
+    """For each candidate that can be reached, the greatest merit of the blocks up to it."""
+    merits: list[dict[int, int]] = []
+    ends, bests = [-float("inf")], [0]  # the greatest merit that ends by each place
+    for block in options:
+        reached = {}
+        for k, candidate in enumerate(block):
+            if earlier := bisect_left(ends, candidate.start + 1):
+                reached[k] = bests[earlier - 1] + candidate.merit
+        merits.append(reached)
+        ends, bests = [], []
+        for end, merit in sorted((block[k].end, merit) for k, merit in reached.items()):
+            if not bests or merit > bests[-1]:
+                ends.append(end)
+                bests.append(merit)
+    return merits
+
+
+def _reading(best: dict[int, list[Candidate]], slots: list[Slot], finder: _Finder) -> Reading:
+    """Of equals, take those that no label calls expected. The others are their rivals."""
+    chosen: dict[int, Candidate] = {}
+    rivals: dict[int, list[Candidate]] = defaultdict(list)
+    is_tied = False
+    for n, equals in best.items():
+        chosen[n], *rivals[n] = sorted(equals, key=lambda c: (c.hoped_for, c.start))
+        equally = (c for c in rivals[n] if c.hoped_for == chosen[n].hoped_for)
+        is_tied = is_tied or any(_values(c) != _values(chosen[n]) for c in equally)
+    used = {k for equals in best.values() for c in equals for k in range(c.start, c.end)}
+    # A whole other table anywhere could be the port's own results, however it is labelled.
+    strays = [
+        cell.number
+        for slot in slots
+        if slot.kind == OUTPUT and slot.size > 1
+        for table in finder.candidates(slot)
+        if table.is_table and not table.hoped_for and used.isdisjoint(range(table.start, table.end))
+        for cell in table.cells
+        if cell.role in (Role.BARE, Role.OUTPUT) or not cell.number.is_whole
+    ]
+    shown = {cell.number.text for c in chosen.values() for cell in c.cells}  # a REPL repeats them
+    strays += [
+        cell.number
+        for k, cell in enumerate(finder.cells)
+        if k not in used and cell.role in (Role.BARE, Role.OUTPUT) and not finder.doubts[k]
+    ]
+    return Reading(
+        {n: _numbers(c) for n, c in sorted(chosen.items())},
+        [(n, _numbers(c)) for n, its_rivals in rivals.items() for c in its_rivals],
+        is_tied,
+        sorted({n for n in strays if n.text not in shown}, key=lambda n: (n.line, n.span)),
+        all(c.merit > 0 for c in chosen.values()),
+        not any(_is_called_expected(cell) for c in chosen.values() for cell in c.cells),
+    )
+
+
+def _is_called_expected(cell: Labelled) -> bool:
+    """By words of its own, since outputs may follow "target 0.9" with none."""
+    return cell.role is Role.EXPECTED and bool(cell.number.words)
+
+
+def _numbers(candidate: Candidate) -> list[Number]:
+    return [cell.number for cell in candidate.cells]
+
+
+def _values(candidate: Candidate) -> list[str]:
+    return [repr(cell.number.value) for cell in candidate.cells]

@@ -1,219 +1,183 @@
-"""The mistakes that ports make, each as a variation built from the kernel's pieces.
+"""The catalogue of mistakes. To add one, give it a row here, and say what it does to a Port."""
 
-A port is described by a Mistakes: for each mistake's id, which form of it the port has.
-"""
-
-from collections.abc import Callable, Mapping
-from itertools import product
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
-from neuralobj import kernel
-from neuralobj.kernel import Layer, Matrix, Vector
+from neuralobj.checker import variations as vary
+from neuralobj.checker.port import Port
 
-Mistakes = Mapping[str, Any]
+SINGLE, TWO, BOTH = (1,), (2,), (1, 2)  # the layers of the nets that a mistake can happen in
 
 
 class Mistake(NamedTuple):
-    layers: tuple[int, ...]  # of the nets that it can happen in
-    forms: dict[Any, str]  # what the port does; {} stands for a value that has to be found
-    fix: str
+    """One form of a mistake. If `deed` has a {}, then `change` also takes a value to be found."""
+
+    id: str
+    nets: tuple[int, ...]
+    deed: str
+    change: Callable[..., Port]
+    is_common: bool = True  # the others are not tried in pairs
+    value: float | None = None
+
+    @property
+    def needs_value(self) -> bool:
+        return "{}" in self.deed and self.value is None
+
+    def apply(self, port: Port) -> Port:
+        return self.change(port) if self.value is None else self.change(port, self.value)
 
 
-_WHERE = {"all": "", "output": ", in the output layer", "hidden": ", in the hidden layer"}
-
-MISTAKES = {
-    "batch": Mistake(
-        (1, 2),
-        {
-            "sum": "sums the updates over an epoch, and applies them once",
-            "mean": "averages the updates over an epoch, and applies them once",
-        },
-        "change the weights after each example",
+FIXES = {
+    "batch": "change the weights after each example",
+    "reversed-order": "take them first to last",
+    "skipped-example": "learn from every example in every epoch",
+    "epochs": "make exactly {epochs} passes over the examples",
+    "learning-rate": "add {learning_rate} * (delta * x) to each weight, with no other factor",
+    "momentum": "leave the momentum term out",
+    "initial-weights": "start {starting_weights}",
+    "no-derivative": "multiply each unit's error by o * (1 - o), where o is its output",
+    "sigmoid-twice": "use o * (1 - o), since o has been through the sigmoid already",
+    "recomputed-output": (
+        "compute the outputs and deltas once for each example, then change all the weights"
     ),
-    "reversed-order": Mistake(
-        (1, 2), {True: "takes the examples last to first"}, "take them first to last"
-    ),
-    "epochs": Mistake(
-        (1, 2), {None: "trains for {} epochs"}, "make exactly {epochs} passes over the examples"
-    ),
-    "learning-rate": Mistake(
-        (1, 2),
-        {None: "uses a learning rate of {}, or scales the gradient to the same effect"},
-        "add {learning_rate} * (delta * x) to each weight, with no other factor",
-    ),
-    "initial-weights": Mistake(
-        (1, 2), {None: "starts every weight at {}"}, "start {starting_weights}"
-    ),
-    "no-derivative": Mistake(
-        (1, 2),
-        {where: f"leaves out the derivative o * (1 - o){text}" for where, text in _WHERE.items()},
-        "multiply each unit's error by o * (1 - o), where o is its output",
-    ),
-    "sigmoid-twice": Mistake(
-        (1, 2),
-        {
-            where: f"uses s(o) * (1 - s(o)) as the derivative{text}"
-            for where, text in _WHERE.items()
-        },
-        "use o * (1 - o), since o has been through the sigmoid already",
-    ),
-    "recomputed-output": Mistake(
-        (1, 2),
-        {
-            "all": "recomputes the output after each single weight changes",
-            "output": "recomputes the output after each single weight of W changes",
-        },
-        "compute the outputs and deltas once for each example, then change all the weights",
-    ),
-    "halved-error": Mistake(
-        (1, 2), {True: "prints half the sum of squares"}, "leave out the factor 1/2"
-    ),
-    "averaged-error": Mistake(
-        (1, 2),
-        {
-            "outputs": "divides the error by the number of outputs too",
-            "nothing": "does not divide the error by the number of examples",
-        },
-        "sum over the outputs, and divide by the number of examples only",
-    ),
-    "bias": Mistake(
-        (1,),
-        {
-            **{(x, "first"): f"adds a bias input of {x}" for x in (1, 0.5, -1)},
-            **{(x, "last"): f"adds a bias input of {x}, after the others" for x in (1, 0.5, -1)},
-            (1, "from 0"): "adds a bias whose weight starts at 0",
-        },
-        "remove it; the single-layer net has no bias",
-    ),
-    "w-before-hdelta": Mistake(
-        (2,), {True: "computes hdelta from the new W"}, "compute hdelta before W changes"
-    ),
-    "bias-value": Mistake(
-        (2,), {x: f"uses a bias input of {x}" for x in (1, 0, -1)}, "make the first input 0.5"
-    ),
-    "frozen-bias": Mistake(
-        (2,), {True: "never changes the bias weights"}, "update V's first column like the others"
-    ),
-    "wrong-sign": Mistake(
-        (1, 2), {True: "moves the weights the wrong way"}, "use c - o, and add the update"
-    ),
-    "no-input-factor": Mistake(
-        (1, 2),
-        {True: "leaves the input out of the update"},
-        "multiply each weight's update by that weight's input",
-    ),
+    "halved-error": "leave out the factor 1/2",
+    "averaged-error": "sum over the outputs, and divide by the number of examples only",
+    "bias": "remove it; the single-layer net has no bias",
+    "w-before-hdelta": "compute hdelta before W changes",
+    "raw-error": "send odelta back, which has the factor o * (1 - o)",
+    "last-output-only": "add up the terms of all the outputs",
+    "untransposed": "weigh the output deltas by column k of W for hidden unit k",
+    "bias-value": "make the first input 0.5",
+    "output-bias": "remove it; only the inputs have a bias",
+    "frozen-bias": "update V's first column like the others",
+    "wrong-sign": "use c - o, and add the update",
+    "replaced-weights": "add the update to the weight, with += and not =",
+    "no-input-factor": "multiply each weight's update by that weight's input",
+    "approximate": "keep every digit, and compute the sigmoid with exp",
 }
-IN_THE_ERROR = ("halved-error", "averaged-error")  # these change nothing else
 
 
-def forms(layers: int) -> list[Mistakes]:
-    """Each mistake that needs no value found, in each of its forms, for one kind of net."""
+def _steps(**steps: Any) -> Callable[[Port], Port]:
+    return partial(vary.with_steps, **steps)
+
+
+def _by_layer(id: str, deed: str, change: Callable[..., Port]) -> Iterator[Mistake]:
+    yield Mistake(id, BOTH, deed, partial(change, layers="all"))
+    for layer in ("output", "hidden"):
+        yield Mistake(
+            id, TWO, f"{deed}, in the {layer} layer", partial(change, layers=layer), False
+        )
+
+
+EPOCHS = Mistake("epochs", BOTH, "trains for {} epochs", lambda port, n: port._replace(epochs=n))
+RATE = Mistake(
+    "learning-rate",
+    BOTH,
+    "uses a learning rate of {}, or scales the gradient to the same effect",
+    lambda port, rate: port._replace(rate=lambda _: rate),
+)
+START = Mistake("initial-weights", BOTH, "starts every weight at {}", vary.constant_start)
+MOMENTUM = [
+    Mistake("momentum", BOTH, "adds {} of each weight's last change", vary.momentum),
+    Mistake("momentum", BOTH, "adds {} of the last delta * x", vary.gradient_momentum, False),
+]
+# This one cannot be replayed. It is named when everything is slightly off, from the start.
+ROUGH = Mistake(
+    "approximate",
+    BOTH,
+    "computes the sigmoid only roughly: its outputs are within {}, but off even before training",
+    lambda port, _: port,
+)
+
+
+def in_learning(examples: int) -> list[Mistake]:
+    """Those that need no value found, for a session that trains on this many examples."""
+    # fmt: off
     return [
-        {name: form}
-        for name, mistake in MISTAKES.items()
-        for form in mistake.forms
-        if layers in mistake.layers
-        and form is not None
-        and not (layers == 1 and form in ("output", "hidden"))
+        Mistake("batch", BOTH, "sums the updates over an epoch, and applies them once", vary.batch),
+        Mistake("batch", BOTH, "averages the updates over an epoch, and applies them once",
+                partial(vary.batch, mean_of=examples)),
+        Mistake("reversed-order", BOTH, "takes the examples last to first",
+                _steps(order=lambda rows, _: rows[::-1])),
+        Mistake("skipped-example", BOTH, "leaves out the last example",
+                _steps(order=lambda rows, _: rows[:-1])),
+        Mistake("skipped-example", BOTH, "leaves out the first example",
+                _steps(order=lambda rows, _: rows[1:])),
+        Mistake("skipped-example", BOTH, "takes only as many examples as there are inputs",
+                _steps(order=lambda rows, n_in: rows[:n_in]), False),
+        *_by_layer("no-derivative", "leaves out the derivative o * (1 - o)",
+                   partial(vary.other_slope, slope=lambda _: 1.0)),
+        *_by_layer("sigmoid-twice", "uses s(o) * (1 - s(o)) as the derivative",
+                   partial(vary.other_slope, slope=vary.slope_at_sigmoid)),
+        *_by_layer("wrong-sign", "moves the weights the wrong way", vary.wrong_sign),
+        *_by_layer("replaced-weights", "replaces each weight by its update", vary.replaced_weights),
+        *_by_layer("no-input-factor", "leaves the input out of the update", vary.no_input_factor),
+        *(Mistake("bias", SINGLE, f"adds a bias input of {x}",
+                  partial(vary.added_bias, bias=float(x), weight=None)) for x in (1, 0.5, -1)),
+        *(Mistake("bias", SINGLE, f"adds a bias input of {x} whose weight starts at 0",
+                  partial(vary.added_bias, bias=float(x), weight=0.0), x == 1) for x in (1, 0.5)),
+        Mistake("w-before-hdelta", TWO, "computes hdelta from the new W",
+                _steps(changes_w_first=True)),
+        Mistake("raw-error", TWO, "sends c - o back in place of odelta",
+                _steps(sent_back=lambda c, o, _: [cj - oj for cj, oj in zip(c, o)])),
+        Mistake("raw-error", TWO, "sends o back in place of odelta",
+                _steps(sent_back=lambda c, o, _: o), False),
+        Mistake("last-output-only", TWO, "keeps only the last output's term in hdelta",
+                _steps(back_weights=vary.last_row_only)),
+        *(Mistake("untransposed", TWO, "uses a row of W for a column",
+                  _steps(back_weights=w), False)
+          for w in (vary.rows_for_columns, vary.flat_rows_for_columns)),
+        *(Mistake("bias-value", TWO, f"uses a bias input of {x}",
+                  partial(vary.other_bias, bias=float(x))) for x in (1, 0, -1)),
+        *(Mistake("output-bias", TWO, f"has a bias of {x} on h too, with weights from 0",
+                  partial(vary.output_bias, bias=float(x)), x == 1) for x in (1, 0.5, -1)),
+        Mistake("frozen-bias", TWO, "never changes the bias weights", vary.frozen_bias),
+        Mistake("recomputed-output", BOTH, "recomputes the output after each single weight changes",
+                _steps(recomputes="all")),
+        Mistake("recomputed-output", TWO,
+                "recomputes the output after each single weight of W changes",
+                _steps(recomputes="output")),
     ]
+    # fmt: on
 
 
-def inputs_of(port: Mistakes, layers: int, inputs: Matrix) -> Matrix:
-    if layers == 1 and "bias" in port:
-        x, place = port["bias"]
-        return [[*i, float(x)] if place == "last" else [float(x), *i] for i in inputs]
-    if layers == 2 and "bias-value" in port:
-        return [[float(port["bias-value"]), *i[1:]] for i in inputs]
-    return inputs
+def approximations() -> Iterator[Mistake]:
+    for decimals in range(2, 7):
+        for what, change in (("outputs", vary.rounded_outputs), ("weights", vary.rounded_weights)):
+            deed = f"rounds its {what} to {decimals} decimals as it trains"
+            yield Mistake("approximate", BOTH, deed, partial(change, decimals=decimals), False)
+    for entries in (4, 8, 10, 16, 20, 32, 64, 100, 128, 256, 1000):
+        for offset in (0.0, 0.5):
+            deed = f"takes the sigmoid from a table with steps of 1/{entries}"
+            table = partial(vary.sigmoid_table, entries_a_unit=entries, offset=offset)
+            yield Mistake("approximate", BOTH, deed, table, False)
 
 
-def weights_of(port: Mistakes, layers: list[Matrix], initial: bool) -> list[Matrix]:
-    """The port's weights, where the reference starts with these or has them set."""
-    start = port.get("initial-weights", 1.0)
-    constant = initial and "initial-weights" in port
-    layers = [[[start if constant else float(x) for x in row] for row in w] for w in layers]
-    if len(layers) == 1 and "bias" in port:
-        place = port["bias"][1]
-        for row in layers[0]:
-            row.insert(len(row) if place == "last" else 0, 0.0 if place == "from 0" else start)
-    return layers
+class ErrorFormula(NamedTuple):
+    """What a port prints as its error. These mistakes change nothing else."""
+
+    is_halved: bool = False
+    divisor: str = "examples"  # or "examples and outputs", or "nothing"
+
+    def factor(self, examples: int, outputs: int) -> float:
+        """As a multiple of the average sum squared error."""
+        factor = {"examples": 1, "examples and outputs": 1 / outputs, "nothing": examples}
+        return factor[self.divisor] / (2 if self.is_halved else 1)
+
+    def mistakes(self, may_halve: bool) -> list[Mistake]:
+        deeds = {}
+        if self.is_halved and not may_halve:
+            deeds["halved-error"] = "prints half the sum of squares"
+        if self.divisor == "nothing":
+            deeds["averaged-error"] = "does not divide the error by the number of examples"
+        elif self.divisor != "examples":
+            deeds["averaged-error"] = "divides the error by the number of outputs too"
+        return [Mistake(id, BOTH, deed, _steps()) for id, deed in deeds.items()]
 
 
-def error_factor(port: Mistakes, examples: int, outputs: int) -> float:
-    """What the port prints, as a multiple of the average sum squared error."""
-    factor = {"outputs": 1 / outputs, "nothing": examples}.get(port.get("averaged-error", ""), 1)
-    return factor / 2 if "halved-error" in port else factor
-
-
-def _slope(port: Mistakes, layer: str) -> Callable[[float], float] | None:
-    """The port's derivative at an output, if it is not the right one."""
-    if port.get("no-derivative") in ("all", layer):
-        return lambda _: 1.0
-    if port.get("sigmoid-twice") in ("all", layer):
-        return lambda o: (s := kernel.sigmoid(o)) * (1 - s)
-    return None
-
-
-def _only(place: int, vector: Vector) -> Vector:
-    return [0.0] * place + [vector[place]]
-
-
-def learner(port: Mistakes, layers: list[Layer], changed: list[Matrix], rate: float) -> kernel.Rule:
-    """A function that learns from one example as the port does, adding its updates to `changed`."""
-    w, osum, o, odelta = layers[-1]
-    v, hsum, h, hdelta = layers[0]
-    rate = -rate if "wrong-sign" in port else rate
-    output_slope, hidden_slope = _slope(port, "output"), _slope(port, "hidden")
-    recomputes, no_input = port.get("recomputed-output"), "no-input-factor" in port
-
-    def find_odelta(x: Vector, c: Vector) -> None:
-        kernel.activate(w, x, osum, o)
-        if output_slope:
-            odelta[:] = [(cj - oj) * output_slope(oj) for cj, oj in zip(c, o)]
-        else:
-            kernel.output_deltas(c, o, odelta)
-
-    def find_hdelta() -> None:
-        if hidden_slope:
-            kernel.weigh(list(map(list, zip(*w))), odelta, hdelta)
-            hdelta[:] = [hidden_slope(hj) * total for hj, total in zip(h, hdelta)]
-        else:
-            kernel.hidden_deltas(w, h, odelta, hdelta)
-
-    def change_w(x: Vector, c: Vector) -> None:
-        factors = [1.0] * len(x) if no_input else x
-        if not recomputes:
-            return kernel.adjust(changed[-1], factors, odelta, rate)
-        first = odelta[:]
-        for k in range(len(x)):  # a column at a time, since no unit's output depends on another
-            find_odelta(x, c)
-            kernel.adjust(changed[-1], _only(k, factors), odelta, rate)
-        odelta[:] = first
-
-    def change_v(i: Vector, c: Vector) -> None:
-        factors = [1.0] * len(i) if no_input else i
-        factors = [0.0, *factors[1:]] if "frozen-bias" in port else factors
-        if recomputes != "all":
-            return kernel.adjust(changed[0], factors, hdelta, rate)
-        for j, k in product(range(len(h)), range(len(i))):
-            kernel.activate(v, i, hsum, h)
-            find_odelta(h, c)
-            find_hdelta()
-            kernel.adjust(changed[0], _only(k, factors), _only(j, hdelta), rate)
-
-    def one_layer(_: object, i: Vector, c: Vector, __: float) -> None:
-        find_odelta(i, c)
-        change_w(i, c)
-
-    def two_layers(_: object, i: Vector, c: Vector, __: float) -> None:
-        kernel.activate(v, i, hsum, h)
-        find_odelta(h, c)
-        if "w-before-hdelta" in port:
-            change_w(h, c)
-            find_hdelta()
-        else:
-            find_hdelta()
-            change_w(h, c)
-        change_v(i, c)
-
-    return one_layer if len(layers) == 1 else two_layers
+ERROR_FORMULAS = [
+    ErrorFormula(is_halved, divisor)
+    for divisor in ("examples", "examples and outputs", "nothing")
+    for is_halved in (False, True)
+]

@@ -2,54 +2,56 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from neuralobj.checker.scanner import Found
+from neuralobj.checker.scanner import Number
 
-SLACK = 1e-12  # for another order of operations, or another exp
-SINGLE_PRECISION = 1e-6
+SINGLE_ROUNDING = 1e-7  # of a number near 1 that has been through a single float
 
 
-def has_exponent(number: Found) -> bool:
+def has_exponent(number: Number) -> bool:
     return bool(re.search(r"[\d.][A-Za-z][-+]?\d", number.text))
 
 
-def tolerances(numbers: Sequence[Found], kinds: Sequence[str]) -> list[float]:
-    """For each number, half of the last digit that its program prints, plus SLACK.
+def roundings(numbers: Sequence[Number], fallback: int) -> list[float]:
+    """For each number of one kind, half of the last digit that its program prints.
 
-    A short number such as 0.5 says little, so the last digit is judged from all the numbers of
-    its kind. Their format has either a fixed count of decimals or of significant digits, and the
-    coarser of those two readings is the right one.
+    A short number such as 0.5 says little, so the last digit is judged from them all. Their format
+    has either a fixed count of decimals or of significant digits, and the coarser of those two
+    readings is the right one. If all are whole, the program is taken to print `fallback` decimals.
     """
-    decimals: dict[str, int] = defaultdict(int)
-    digits: dict[tuple[str, bool], int] = defaultdict(int)
-    for number, kind in zip(numbers, kinds):
-        if number.decimals is not None:
-            digits[kind, True] = max(digits[kind, True], number.digits)
-            if not has_exponent(number):
-                digits[kind, False] = max(digits[kind, False], number.digits)
-                decimals[kind] = max(decimals[kind], number.decimals)
-    overall = most_decimals(numbers)
+    measured = [number for number in numbers if number.decimals is not None]
+    positional = [number for number in measured if not has_exponent(number)]
+    decimals = most_decimals(positional)
+    all_digits = max((number.digits for number in measured), default=0)
+    positional_digits = max((number.digits for number in positional), default=0)
 
-    def last_decimal(number: Found, kind: str) -> float:
+    def last_decimal(number: Number) -> float:
         if number.decimals is None:
             return math.inf
-        scientific = has_exponent(number)
-        by_digits = number.decimals - number.digits + digits[kind, scientific]
-        if scientific and number.value:
-            return by_digits
-        if not decimals[kind]:  # all 0 or 1: short forms, which show nothing of the format
-            return overall
-        return min(decimals[kind], by_digits) if number.value else decimals[kind]
+        first_digit = number.decimals - number.digits  # the decimals before it
+        if has_exponent(number) and number.value:
+            return first_digit + all_digits
+        if not decimals:
+            return fallback
+        return min(decimals, first_digit + positional_digits) if number.value else decimals
 
-    return [0.5 * 0.1 ** max(0, last) + SLACK for last in map(last_decimal, numbers, kinds)]
+    return [0.5 * 0.1 ** max(0, last_decimal(number)) for number in numbers]
 
 
-def most_decimals(numbers: Iterable[Found]) -> int:
+def most_decimals(numbers: Iterable[Number]) -> int:
     return max((number.decimals or 0 for number in numbers), default=0)
 
 
-def agree(found: float, expected: float, tolerance: float) -> bool:
-    both_nan = found != found and expected != expected
-    return found == expected or abs(found - expected) <= tolerance or both_nan
+def shows(number: Number, value: float, slack: float = 0.0) -> bool:
+    """Whether the number could be this value, printed to its own length."""
+    is_exact = number.is_whole or number.decimals is None
+    rounding = 0 if is_exact else 0.5 * 0.1 ** max(1, number.decimals or 0)
+    return abs(number.value - value) <= rounding + slack + SINGLE_ROUNDING * max(1, abs(value))
+
+
+def gap(found: float, expected: float) -> float:
+    """How far apart two numbers are, where infinities and NaNs match only their own kind."""
+    if found == expected or (math.isnan(found) and math.isnan(expected)):
+        return 0.0
+    return abs(found - expected) if math.isfinite(found - expected) else math.inf

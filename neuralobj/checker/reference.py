@@ -5,11 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from neuralobj import engine
-from neuralobj.data.for_net import examples_for
+from neuralobj.data.for_net import examples_for, weights_for
 from neuralobj.data.vectors import Examples
 from neuralobj.display.trace import Quantities, trace, unsigned_zeros
 from neuralobj.errors import InputError
-from neuralobj.kernel import Matrix
+from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number
 from neuralobj.session import Session, Step, play
@@ -17,22 +17,27 @@ from neuralobj.session import Session, Step, play
 OUTPUT, ERROR, TRACE = "output", "error", "trace"
 
 
-class Block(NamedTuple):
-    """Numbers that a program prints in one go: a test's outputs, its error, or a trace's line."""
+class Slot(NamedTuple):
+    """The place for a block of numbers: a test's outputs, its error, or a line of a trace."""
 
     kind: str
     step: int  # its place in Session.steps
     title: str
-    texts: list[str]
-    values: list[float]
+    size: int
     width: int  # numbers in a row
-    examples: Examples | None = None  # one for each row of outputs
+    examples: Examples | None = None  # of a test
+    quantity: str | None = None  # of a trace
+    update: int = 0
+
+    @property
+    def n_in(self) -> int:
+        return self.examples.inputs.width if self.examples else 0
 
     def meaning(self, place: int) -> str:
         row, column = divmod(place, self.width)
         if self.kind == OUTPUT:
             return f"{self.title}, example {row + 1}, output {column + 1}"
-        if self.kind == TRACE and len(self.values) > self.width:
+        if self.kind == TRACE and self.size > self.width:
             return f"{self.title}, row {row + 1}, number {column + 1}"
         return f"{self.title}, number {column + 1}" if self.kind == TRACE else self.title
 
@@ -40,56 +45,79 @@ class Block(NamedTuple):
 class Reference(NamedTuple):
     session: Session  # without the messages that have effects elsewhere
     text: str
-    blocks: list[Block]
+    slots: list[Slot]
+    blocks: list[Vector]  # the right numbers for each slot
+    texts: list[list[str]]  # and how they print
+    stated: set[float]  # the sizes of the numbers that the session itself holds
+
+    def net_of(self, slot: Slot) -> Net:
+        return self.session.nets[self.session.steps[slot.step].net].net
 
 
 def make_reference(session: Session) -> Reference:
-    session = session._replace(
-        steps=[s for s in session.steps if s.message not in ("save", "plot")]
-    )
+    steps = [step for step in session.steps if step.message not in ("save", "plot")]
+    session = session._replace(steps=steps)
     _require_repeatable(session)
-    printed, blocks = io.StringIO(), []
-    for n, (step, net) in enumerate(play(session, printed)):
-        blocks += _blocks(n, step, net)
-    if not blocks:
+    printed = io.StringIO()
+    found = [b for n, played in enumerate(play(session, printed)) for b in _blocks(n, *played)]
+    if not found:
         raise InputError(f"{session.name}: it has no 'test or 'trace, so no numbers to compare")
-    return Reference(session, printed.getvalue(), blocks)
+    return Reference(
+        session,
+        printed.getvalue(),
+        [slot for slot, _ in found],
+        [list(map(float, numbers)) for _, numbers in found],
+        [list(map(format_number, numbers)) for _, numbers in found],
+        _stated(session),
+    )
 
 
 def _require_repeatable(session: Session) -> None:
     known = set()  # nets whose weights have been set
     for step in session.steps:
-        net = session.nets[step.net]
-        shuffles = net.net.settings.get("shuffle")
-        if shuffles is None or net.seeded:
+        line, net, seeded = session.nets[step.net]
+        if seeded or "seed" not in net.settings:
             continue
         if step.message == "set-weights":
             known.add(step.net)
-        elif step.message in ("train", "test", "trace") and (shuffles or step.net not in known):
+        elif step.message in ("train", "test", "trace") and (net.shuffled or step.net not in known):
             raise InputError(
-                f"{session.name}: line {net.line}: this net has no repeatable answer; give it a"
+                f"{session.name}: line {line}: this net has no repeatable answer; give it a"
                 " #:seed, or give it #:shuffle #f and send it set-weights first"
             )
 
 
-def _blocks(n: int, step: Step, net: Net) -> list[Block]:
-    blocks = []
+def _blocks(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
+    blocks: list[tuple[Slot, Vector]] = []
     message = f"'{step.message} on line {step.line} of the session"
 
-    def add(kind: str, title: str, rows: Matrix, examples: Examples | None = None) -> None:
-        texts, values = list(map(format_number, chain(*rows))), list(map(float, chain(*rows)))
-        blocks.append(Block(kind, n, title, texts, values, len(rows[0]), examples))
-
     def add_update(title: str, quantities: Quantities) -> None:
+        update = len(blocks) // len(quantities)
         for name, rows in quantities.items():
-            add(TRACE, f"{message}, {title.lower()}, {name}", list(map(unsigned_zeros, rows)))
+            numbers = unsigned_zeros(list(chain(*rows)))
+            its_title = f"{message}, {title.lower()}, {name}"
+            slot = Slot(TRACE, n, its_title, len(numbers), len(rows[0]), None, name, update)
+            blocks.append((slot, numbers))
 
-    if step.message == "test":
+    if step.message == "trace":
+        trace(net, examples_for(net, step.data), add_update)
+    elif step.message == "test":
         title = f"{message} ({'after' if net.trained else 'before'} training)"
         examples = examples_for(net, step.data)
         outputs = engine.outputs(net, examples.inputs)
-        add(OUTPUT, title, outputs, examples)
-        add(ERROR, f"{title}, the error", [[engine.average_error(examples.targets, outputs)]])
-    elif step.message == "trace":
-        trace(net, examples_for(net, step.data), add_update)
+        numbers, error = list(chain(*outputs)), engine.average_error(examples.targets, outputs)
+        blocks.append((Slot(OUTPUT, n, title, len(numbers), len(outputs[0]), examples), numbers))
+        blocks.append((Slot(ERROR, n, f"{title}, the error", 1, 1, examples), [error]))
     return blocks
+
+
+def _stated(session: Session) -> set[float]:
+    rows: Matrix = [[net.rate, *net.bias, 1.0] for _, net, _ in session.nets]
+    for step in session.steps:
+        net = session.nets[step.net].net
+        if step.message == "set-weights":
+            rows += chain(*weights_for(net, step.data))
+        elif step.message in ("train", "test", "trace"):
+            examples = examples_for(net, step.data)
+            rows += examples.inputs.floats + examples.targets.floats
+    return {abs(float(x)) for x in chain(*rows)}

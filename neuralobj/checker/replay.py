@@ -1,155 +1,151 @@
 """Plays a session as a port with given mistakes would, in floats, remembering what it has done."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
-from neuralobj import generator, kernel
-from neuralobj.checker import mistakes
-from neuralobj.checker.mistakes import Mistakes
+from neuralobj import engine, kernel
+from neuralobj.checker.mistakes import EPOCHS, RATE, START, Mistake
+from neuralobj.checker.port import Port
 from neuralobj.checker.reference import Reference
 from neuralobj.data.for_net import examples_for, weights_for
+from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.display.trace import quantities
-from neuralobj.engine import checkpoints, seconds_an_update
-from neuralobj.kernel import Layer, Matrix, Vector, forward
-from neuralobj.net import Settings
+from neuralobj.generator import permutation
+from neuralobj.kernel import Layer, Matrix, Vector
+from neuralobj.net import Net
 
-PROBE_ROWS = 4
-CLOSENESS = 8  # a training is remembered at counts of epochs, each an eighth further on
+Mistakes = tuple[Mistake, ...]
+Train = Callable[[Net, Examples, int], Net]
 
-
-class Point(NamedTuple):
-    """A point in a port's training."""
-
-    layers: list[Matrix]
-    random: int
-
-
-class Lesson(NamedTuple):
-    """A step that has examples."""
-
-    settings: Settings
-    inputs: Matrix
-    targets: Matrix
-
-
-def key(port: Mistakes, *without: str) -> Hashable:
-    return frozenset(item for item in port.items() if item[0] not in without)
+REMEMBERED = 5000  # trainings
 
 
 class Replayer:
+    """Serves all the outputs of one session, which share its replays."""
+
     def __init__(self, reference: Reference) -> None:
         self.session = session = reference.session
-        self.lessons: dict[int, Lesson] = {}
+        self.data: dict[int, Examples] = {}
         self.weights: dict[int, list[Matrix]] = {}
-        self.seconds_an_epoch = self.seconds = 0.0  # roughly, for the whole session
+        self.seconds_an_epoch = self.seconds = 0.0  # of the whole session, unrolled, roughly
         for n, step in enumerate(session.steps):
             net = session.nets[step.net].net
             if step.message == "set-weights":
-                self.weights[n] = weights_for(net, step.data)
+                self.weights[n] = list(map(engine.as_floats, weights_for(net, step.data)))
             elif step.message in ("train", "test", "trace"):
-                inputs, targets, _ = examples_for(net, step.data)
-                self.lessons[n] = Lesson(net.settings, inputs.floats, targets.floats)
-                seconds = len(inputs) * seconds_an_update(net.shapes)
+                self.data[n] = examples_for(net, step.data)
+                seconds = len(self.data[n].rows) * engine.seconds_an_update(net.shapes)
                 self.seconds_an_epoch += seconds
                 self.seconds += seconds * (net.settings["epochs"] if step.message == "train" else 1)
-        self._trained: dict[Hashable, dict[int, Point]] = {}
+        self._first_trainings: dict[tuple[Mistakes, int], dict[int, Net]] = {}
+        self._rule = lru_cache(REMEMBERED)(lambda mistakes, depth: port_of(mistakes).rule(depth))
 
-    def _states(self, port: Mistakes) -> Iterator[tuple[int, Point]]:
-        """Each step that prints numbers, with its net's state then."""
-        states: dict[int, Point] = {}
-        has_trained = set()
+    def blocks(self, mistakes: Mistakes, train: Train | None = None) -> Iterator[Vector]:
+        """The numbers for each of the reference's slots, with the errors as they should be.
+
+        Nothing is trained until its numbers are asked for. `train` stands in for the engine.
+        """
+        port = port_of(mistakes)
+        nets = [
+            self._with_weights(
+                mistakes, port, net, port.start(list(map(engine.as_floats, net.weights)))
+            )
+            for _, net, _ in self.session.nets
+        ]
         for n, step in enumerate(self.session.steps):
-            if step.net not in states:
-                net = self.session.nets[step.net].net
-                states[step.net] = Point(mistakes.weights_of(port, net.weights, True), net.random)
-            state = states[step.net]
-            if step.message == "set-weights":
-                layers = mistakes.weights_of(port, self.weights[n], False)
-                states[step.net] = Point(layers, state.random)
+            net = nets[step.net]
+            depth = len(self.session.nets[step.net].net.weights)
+            if n in self.weights:
+                nets[step.net] = self._with_weights(mistakes, port, net, self.weights[n])
+            elif step.message == "train" and train:
+                nets[step.net] = _train(port, net, self.data[n], _epochs(port, net), train)
             elif step.message == "train":
-                # A first training for more epochs goes on from one for fewer.
-                run = n, key(port) if step.net in has_trained else key(port, "epochs")
-                states[step.net] = self._train(port, n, self._trained.setdefault(run, {0: state}))
-                has_trained.add(step.net)
-            elif n in self.lessons:
-                yield n, state
+                nets[step.net] = self._remembered(mistakes, port, net, n)
+            elif step.message == "trace":
+                yield from _traced(port, net, self.data[n], depth)
+            elif step.message == "test":
+                inputs, targets = self.data[n].inputs.floats, self.data[n].targets.floats
+                outputs = [port.forward(net.weights[:depth], port.inputs(i)) for i in inputs]
+                yield list(chain(*outputs))
+                yield [kernel.average_error(targets, outputs)]
 
-    def _train(self, port: Mistakes, n: int, after: dict[int, Point]) -> Point:
-        epochs = port.get("epochs", self.lessons[n].settings["epochs"])
-        if epochs in after:
-            return after[epochs]
-        done = epochs - 1 if epochs - 1 in after else max(e for e in after if e < epochs)
-        for mark in (
-            [epochs]
-            if done == epochs - 1
-            else [e for e in checkpoints(epochs, CLOSENESS) if e > done]
-        ):
-            state = after[done]
-            layers, random = [kernel.new_layer(w) for w in state.layers], [state.random]
-            _learn(port, self.lessons[n], layers, random, mark - done)
-            done, after[mark] = mark, Point([layer[0] for layer in layers], random[0])
-        return after[epochs]
+    def _with_weights(self, mistakes: Mistakes, port: Port, net: Net, weights: list[Matrix]) -> Net:
+        # Ports that differ only in a value share a rule, so that it is unrolled once.
+        rule = self._rule(_without(mistakes, EPOCHS, RATE, START), len(weights))
+        weights = port.shape(weights)
+        memory = [[[0.0] * len(row) for row in w] for w in weights] if port.has_memory else []
+        settings = {**net.settings, "learning_rate": port.rate(net.rate)}
+        return net._replace(rule=rule, weights=weights + memory, settings=settings)
 
-    def _printed(self, port: Mistakes, n: int, state: Point, rows: int | None = None) -> Vector:
-        """A step's numbers; or with `rows`, those for its first few examples and no error."""
-        lesson = self.lessons[n]
-        if self.session.steps[n].message == "trace":
-            layers = [kernel.new_layer(w) for w in state.layers]
-            updates: Matrix = []
-
-            def note() -> None:
-                updates.append(list(chain(*chain(*quantities(layers).values()))))
-
-            _learn(port, lesson, layers, [state.random], 1, note)
-            return list(chain(*updates[:rows]))
-        inputs = mistakes.inputs_of(port, len(state.layers), lesson.inputs[:rows])
-        outputs = [forward(state.layers, i) for i in inputs]
-        if rows:
-            return list(chain(*outputs))
-        return [*chain(*outputs), kernel.average_error(lesson.targets, outputs)]
-
-    def numbers(self, port: Mistakes) -> Iterator[tuple[int, Vector]]:
-        """Each step that prints numbers, and those numbers, with the error as it should be."""
-        return ((n, self._printed(port, n, state)) for n, state in self._states(port))
-
-    def probe(self, port: Mistakes, step: int) -> Vector:
-        """The first few numbers that one step prints."""
-        state = next(state for n, state in self._states(port) if n == step)
-        return self._printed(port, step, state, PROBE_ROWS)
+    def _remembered(self, mistakes: Mistakes, port: Port, net: Net, step: int) -> Net:
+        """The net after this step. A first training for more epochs goes on from one for fewer."""
+        if len(self._first_trainings) > REMEMBERED:
+            self._first_trainings.clear()
+        key = mistakes if net.trained else _without(mistakes, EPOCHS), step
+        after, epochs = self._first_trainings.setdefault(key, {0: net}), _epochs(port, net)
+        if epochs not in after:
+            done = epochs - 1 if epochs - 1 in after else max(n for n in after if n < epochs)
+            rest = epochs - done
+            after[epochs] = _train(port, after[done], self.data[step], rest, engine.train_in_python)
+        return after[epochs]._replace(trained=True)
 
 
-def _learn(
-    port: Mistakes,
-    lesson: Lesson,
-    layers: list[Layer],
-    random: generator.Generator,
-    epochs: int,
-    after_each: Callable[[], None] | None = None,
-) -> None:
-    """Train the layers as the port does."""
-    settings, targets = lesson.settings, lesson.targets
-    inputs, weights = mistakes.inputs_of(port, len(layers), lesson.inputs), [x[0] for x in layers]
-    batch = {"sum": 1, "mean": len(inputs)}.get(port.get("batch", ""))
-    changed = [[[0.0] * len(row) for row in w] for w in weights] if batch else weights
-    rate = port.get("learning-rate", settings["learning_rate"])
-    learn, order = mistakes.learner(port, layers, changed, rate), list(range(len(inputs)))
-    rows = list(zip(chain(*weights), chain(*changed))) if batch else []
-    waiting: list[tuple[Vector, Vector]] = []
+def port_of(mistakes: Mistakes) -> Port:
+    port = Port()
+    for mistake in mistakes:
+        port = mistake.apply(port)
+    return port
 
-    def rule(_: object, i: Vector, c: Vector, __: float) -> None:
-        """Learns once it has an epoch's examples, since some ports treat them as a whole."""
-        waiting.append((i, c))
-        if len(waiting) < len(inputs):
-            return
-        for example in reversed(waiting) if "reversed-order" in port else waiting:
-            learn(layers, *example, rate)
-            if after_each:
-                after_each()
-        waiting.clear()
-        for row, changes in rows:
-            for k, change in enumerate(changes):
-                row[k], changes[k] = row[k] + change / (batch or 1), 0.0
 
-    shuffled = bool(settings.get("shuffle"))
-    kernel.train(rule, layers, inputs, targets, order, rate, epochs, shuffled, random)
+def _without(mistakes: Mistakes, *others: Mistake) -> Mistakes:
+    ids = {other.id for other in others}
+    return tuple(mistake for mistake in mistakes if mistake.id not in ids)
+
+
+def _epochs(port: Port, net: Net) -> int:
+    return int(net.settings["epochs"] if port.epochs is None else port.epochs)
+
+
+def _train(port: Port, net: Net, examples: Examples, epochs: int, train: Train) -> Net:
+    """Each example is there twice: with one more target of 0, and of 1 for an epoch's last."""
+    inputs, count = list(map(port.inputs, examples.inputs.floats)), len(examples.rows)
+    targets = [[*c, ends_epoch] for ends_epoch in (0.0, 1.0) for c in examples.targets.floats]
+    random = [net.random]
+
+    def one_epoch() -> list[int]:
+        rows = permutation(count, random) if net.shuffled else list(range(count))
+        rows = port.order(rows, net.settings["n_in"])
+        return [*rows[:-1], *(last + count for last in rows[-1:])]
+
+    rows = one_epoch() if not net.shuffled else list(chain(*(one_epoch() for _ in range(epochs))))
+    if not rows or not epochs:
+        return net
+    lesson = Examples(Vectors(inputs * 2, len(inputs[0])), Vectors(targets, len(targets[0])), rows)
+    in_order = net._replace(settings={**net.settings, "shuffle": False})
+    trained = train(in_order, lesson, 1 if net.shuffled else epochs)
+    return net._replace(weights=trained.weights, random=random[0])
+
+
+def _traced(port: Port, net: Net, examples: Examples, depth: int) -> list[Vector]:
+    blocks: list[Vector] = []
+
+    def rule(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
+        net.rule(layers, i, c, rate)
+        blocks.extend(list(chain(*rows)) for rows in quantities(layers[:depth]).values())
+
+    _train(port, net._replace(rule=rule), examples, 1, train_in_layers(kernel.new_layer))
+    updates = len(examples.rows) * len(quantities([kernel.new_layer([[0.0]])] * depth))
+    return blocks + [[]] * (updates - len(blocks))  # a port that skips an example prints less
+
+
+def train_in_layers(new_layer: Callable[[Matrix], Layer]) -> Train:
+    """The kernel as it is written, on layers of one's own making."""
+
+    def train(net: Net, examples: Examples, epochs: int) -> Net:
+        layers, rule = list(map(new_layer, net.weights)), net.rule
+        inputs, targets, rows = examples.inputs.floats, examples.targets.floats, list(examples.rows)
+        kernel.train(rule, layers, inputs, targets, rows, net.rate, epochs, False, [net.random])
+        return net._replace(weights=[list(map(list, layer[0])) for layer in layers])
+
+    return train

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from dataclasses import replace
 
-from neuralobj.checker.verdict import Difference, Result
+from neuralobj.checker.result import Difference, Result
 from neuralobj.display.spreadsheet import csv_text
 
 

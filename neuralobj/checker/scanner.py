@@ -1,4 +1,4 @@
-"""Finds the numbers in another program's output, and passes over those that are only labels."""
+"""Finds the numbers in another program's output, each with the words that stand before it."""
 
 import re
 from fractions import Fraction
@@ -8,6 +8,9 @@ from neuralobj import limits
 from neuralobj.errors import InputError
 from neuralobj.scheme.numbers import inexact
 
+LONGEST_LABEL = 80  # characters before a number that are looked at
+LONGEST_PROMPT = 500
+
 _COLOUR_OR_CLOCK = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?")
 _PROGRESS_BAR = re.compile(r"\d% ?\||\dit/s")
 _PROMPT = re.compile(
@@ -15,9 +18,11 @@ _PROMPT = re.compile(
     r"|[A-Za-z][\w@().:/~\\-]{0,60}(?: \d+ )?[>$](?= |$))\s*)+"
 )
 _SCHEME_COMMAND = re.compile(r"\s*\((?:define |\w+ '\w)")
+# A call, a definition, or an assignment of anything but results. `output = 0.5` is none of these.
 _COMMAND = re.compile(
-    r"\([A-Za-z]|(?!(?:np\.|array|tensor|Vector|List))[A-Za-z_][\w.]* ?[(=]|\./"
-    r"|(?:import|from|const|let|var|val|function) "
+    r"\([A-Za-z]|\./|(?:import|from|const|let|var|val|function) "
+    r"|(?!np\.|array|tensor|Vector|List)[A-Za-z_][\w.]*"
+    r"(?:\(.*\);?\s*$|\([^)]*$| ?= ?[A-Za-z_][\w.]*\()"
 )
 _NUMBER = re.compile(
     r"""(?<![\w.]) (?<!\w[-/]) (?P<sign>[-+]?)
@@ -25,93 +30,96 @@ _NUMBER = re.compile(
           | (?P<above>\d+) / (?P<below>0*[1-9]\d*)
           | (?=\.?\d) (?P<whole>\d*) (?:\.(?P<decimals>\d*))? (?:[edfsl](?P<exponent>[-+]?\d{1,4}))?
             [fd]? )
-        (?! \w | [./]\d | % )""",
+        (?! \w | [./]\d | [ ]?% )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_EPOCHS = r"(?:epoch|iteration|cycle|pass|round)e?s?"
-_STATED_EPOCHS = re.compile(
-    rf"(?<![\d.])(\d{{1,9}}) (?:training )?{_EPOCHS}|{_EPOCHS}\W{{1,3}}(\d{{1,9}})(?![\d.])", re.I
-)
-_PROGRESS = re.compile(rf"\W*{_EPOCHS}\W{{1,3}}\d", re.I)
+# Whole numbers that only count: Example 1, #1, o[1], "1:", "1 =", "1)", "1.", 1 epochs, 1/4.
 _NUMBERED = re.compile(
-    rf"(?:\b(?:example|sample|pattern|row|case|test|update|step|{_EPOCHS})\W{{1,2}}|#|[\w\]]\[)$",
-    re.I,
+    r"(?:\b(?:example|ex|sample|pattern|row|case|test|update|step|unit|neuron|node|layer|epoch"
+    r"|iteration|iter|cycle|pass|round)e?s?\W{1,4}|#\s*|[\w\]]\[)$",
+    re.IGNORECASE,
 )
-_COUNTED = re.compile(rf" ?:| (?:training )?(?:{_EPOCHS}|examples|samples)\b", re.I)
-_SETTING = re.compile(r"\b(?:rate|alpha|eta|lr|seed|time|elapsed|took|version)[ :=]{1,3}$", re.I)
-_TIME = re.compile(r" (?:[mn]?s|secs?|seconds)\b")
-_RESULT_WORD = re.compile(r"out|pred|err|sse|mse|loss", re.I)
-_WORD = re.compile(r"[^\W\d]{3}")
+_COUNTING = re.compile(
+    r" ?[:=]| (?:training )?(?:epoch|iteration|cycle|pass|round|example|sample)e?s?\b", re.I
+)
+_AFTER_R_INDEX = re.compile(r"\] +[-\d]")  # R starts each line with [1]
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\dA-Za-z_]+")  # camelCase is two
+_TYPE_NAMES = {"np", "array", "float", "double", "tensor", "vector", "list", "dtype"}
 
 
-class Found(NamedTuple):
+class Number(NamedTuple):
     text: str
     value: float
     decimals: int | None  # None for a ratio or a special, which has no last digit
     digits: int  # significant ones
-    line: int
     is_whole: bool
-    before: str  # the text between the number before it and this one
-    in_remark: bool  # among words that speak of weights, or of neither outputs nor errors
+    line: int
+    words: tuple[str, ...]  # since the number before it on its line, in lower case
+    span: tuple[int, int]  # in its line
 
 
-class Scan(NamedTuple):
-    numbers: list[Found]
-    epochs: list[int]  # the counts that the text states
-    has_prompts: bool
+class Line(NamedTuple):
+    text: str  # without a prompt, or what was typed at one
+    words: tuple[str, ...]
+    numbers: list[Number]
+    counter: str  # the first number on it that only counts; those are not among `numbers`
 
 
-def scan(text: str) -> Scan:
+def scan(text: str) -> tuple[list[Line], bool]:
+    """The lines, and whether there were REPL prompts among them."""
     text = _COLOUR_OR_CLOCK.sub("", text).replace("\u2212", "-").replace("\xa0", " ")
     if re.search(r"\d,\d", text) and not re.search(r"(?<![\w.])\d?\.\d+(?![\d.])", text):
         text = re.sub(r"(?<![\d,])(\d+),(?=\d)", r"\1.", text)  # decimal commas
-    lines, has_prompts = _without_commands(text.split("\n"))
-    epochs = [int(a or b) for line in lines for a, b in _STATED_EPOCHS.findall(line)]
-    if sum(bool(_PROGRESS.match(line)) for line in lines) > 2:  # a log of the training
-        lines = ["" if _PROGRESS.match(line) else line for line in lines]
-    numbers, in_remark, about_weights = [], False, False
-    for n, line in enumerate(lines, 1):
-        if _WORD.search(line):
-            in_remark, about_weights = not _RESULT_WORD.search(line), "weight" in line.lower()
-        else:
-            in_remark = about_weights  # a listing goes on below its heading
-        if not _PROGRESS_BAR.search(line):
-            numbers += _numbers(line, n, in_remark or about_weights)
-    return Scan(numbers, list(dict.fromkeys(reversed(epochs)))[:3], has_prompts)
+    texts, has_prompts = _without_commands(text.split("\n"))
+    kept = ("" if _PROGRESS_BAR.search(line) else line for line in texts)
+    return [_line(line, n) for n, line in enumerate(kept, 1)], has_prompts
+
+
+def words_in(text: str) -> tuple[str, ...]:
+    words = map(str.lower, _WORD.findall(text))
+    return tuple(word for word in words if word not in _TYPE_NAMES)
 
 
 def _without_commands(lines: list[str]) -> tuple[list[str], bool]:
     """The lines without REPL prompts, and with what was typed at them blanked."""
     kept, open_brackets, has_prompts = [], 0, False
     for line in lines:
-        prompt = _PROMPT.match(line, 0, 500)
+        prompt = _PROMPT.match(line, 0, LONGEST_PROMPT)
         rest = line[prompt.end() :] if prompt else line
-        typed = (
-            open_brackets > 0 or _SCHEME_COMMAND.match(rest) or (prompt and _COMMAND.match(rest))
-        )
+        is_command = _SCHEME_COMMAND.match(rest) or (prompt and _COMMAND.match(rest))
+        typed = bool(is_command) or open_brackets > 0
         if typed:
             open_brackets += sum(map(rest.count, "([")) - sum(map(rest.count, ")]"))
             open_brackets = max(0, open_brackets)
-        has_prompts = has_prompts or bool(prompt or typed)
+        has_prompts = has_prompts or bool(prompt) or typed
         kept.append("" if typed else rest)
     return kept, has_prompts
 
 
-def _numbers(line: str, line_number: int, in_remark: bool) -> list[Found]:
-    numbers, end = [], 0
-    for match in _NUMBER.finditer(line):
-        before, end = line[max(end, match.start() - 30) : match.start()], match.end()
+def _line(text: str, line: int) -> Line:
+    numbers: list[Number] = []
+    words: tuple[str, ...] = ()
+    all_words: list[str] = []
+    end, counter = 0, ""
+    for match in _NUMBER.finditer(text):
         if len(match[0]) > 2 * limits.DIGITS + 2:
-            raise InputError(
-                f"line {line_number}: a number is past the limit of {limits.DIGITS} digits"
-            )
-        is_whole = match[0].lstrip("+-").isdigit()
-        if _SETTING.search(before) or _TIME.match(line, end):
+            raise InputError(f"line {line}: a number is past the limit of {limits.DIGITS} digits")
+        before, end = text[max(end, match.start() - LONGEST_LABEL) : match.start()], match.end()
+        new_words = words_in(before)
+        words = (*words[-LONGEST_LABEL:], *new_words)
+        all_words += new_words
+        is_whole = match[0].lstrip("+-").replace("/", "").isdigit()
+        is_r_index = before.strip() == "[" and _AFTER_R_INDEX.match(text, end)
+        if is_whole and (is_r_index or _NUMBERED.search(before) or _COUNTING.match(text, end)):
+            counter = counter or match[0]
             continue
-        if is_whole and (_NUMBERED.search(before) or _COUNTED.match(line, end)):
-            continue
-        numbers.append(Found(match[0], *_measure(match), line_number, is_whole, before, in_remark))
-    return numbers
+        value, decimals, digits = _measure(match)
+        is_whole = is_whole and "/" not in match[0]
+        numbers.append(
+            Number(match[0], value, decimals, digits, is_whole, line, words, match.span())
+        )
+        words = ()
+    return Line(text, (*all_words, *words_in(text[end:])), numbers, counter)
 
 
 def _measure(match: re.Match[str]) -> tuple[float, int | None, int]:

@@ -1,186 +1,233 @@
 """Looks for known mistakes, alone and in pairs, whose replay prints the numbers that were seen."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain, combinations, islice, pairwise, repeat
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, pairwise
+from typing import NamedTuple
 
-from neuralobj.checker import mistakes
-from neuralobj.checker.matching import Fitter, Seen
-from neuralobj.checker.mistakes import IN_THE_ERROR, Mistakes
+from neuralobj import engine
+from neuralobj.checker import mistakes as known
+from neuralobj.checker.mistakes import EPOCHS, MOMENTUM, RATE, START, Mistake
+from neuralobj.checker.precision import gap
 from neuralobj.checker.reference import Reference
-from neuralobj.checker.replay import CLOSENESS, key
-from neuralobj.checker.secant import solve
-from neuralobj.engine import checkpoints
+from neuralobj.checker.replay import Mistakes, Replayer
+from neuralobj.checker.solver import Replay, solve
 from neuralobj.kernel import Vector
 
-# How far the search goes depends on the estimated seconds for one replay, and on nothing else.
-SHORT = 0.005  # everything is tried
-MEDIUM = 0.1  # pairs are tried, the costlier ones only if nothing else fits
-LONG = 2.0  # single mistakes are tried
+# The search is as wide as this allows. It goes by estimates, so that every machine agrees.
+BUDGET = 21.0  # seconds of the kernel as written, which is some five times slower than a replay
+SETTING_UP = 0.002  # seconds for one replay, besides its training
+REPLAYS_TO_FIND = 14  # a value
 
 RATE_FACTORS = (0.002, 0.02, 0.1, 0.2, 0.5, 1, 2, 4, 10, 40)
-FEW_FACTORS = (0.02, 0.2, 1, 4)
 CONSTANTS = (-10.0, -3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 4.0, 10.0)
+SHARES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99)  # of momentum
+NEAREST = 1e-3  # a value nearer than this to the right one would only explain rounding
+MOST_EPOCHS = 10  # times the right number; in a pair, twice
+CLOSENESS = 8  # each look at a training is an eighth further on than the last
+MOST_PASSES = 3  # stretches of a training that pass near the numbers, and are searched by epoch
+
+# A fit counts if it explains more digits than it took to pick it out, with some to spare.
+DIGITS_A_MISTAKE, DIGITS_A_VALUE, DIGITS_TO_SPARE = 1.5, 1.0, 1.0
 
 
-class Diagnoser:
-    def __init__(self, reference: Reference) -> None:
-        self.fitter = Fitter(reference)
-        self.replayer, self.starts = self.fitter.replayer, self.fitter.starts
-        session, seconds = reference.session, self.replayer.seconds
-        self.is_thorough, self.is_possible = seconds <= MEDIUM, seconds <= LONG
+class Seen(NamedTuple):
+    """The numbers to be explained, by slot, and how far each may be from a replay's."""
 
-        # The first steps whose numbers depend on the rate, and on the number of epochs.
-        trained: set[int] = set()
-        self.epochs_step: int | None = None
-        self.rate_step: int | None = None
-        for n, step in enumerate(session.steps):
-            if step.message in ("train", "set-weights"):
-                (trained.add if step.message == "train" else trained.discard)(step.net)
-            elif n in self.starts and self.epochs_step is None:
-                self.epochs_step = n if step.net in trained else None
-                if self.rate_step is None and (step.net in trained or step.message == "trace"):
-                    self.rate_step = n
-        self.first_step = min(self.starts)
-        net = session.nets[session.steps[self.rate_step or self.first_step].net]
-        self.settings = net.net.settings
+    blocks: dict[int, Vector]
+    tolerances: dict[int, Vector]
+    stated_epochs: list[int]
 
-        kinds = sorted({len(net.net.weights) for net in session.nets})
-        known = list({key(port): port for n in kinds for port in mistakes.forms(n)}.values())
-        self.in_learning = [port for port in known if next(iter(port)) not in IN_THE_ERROR]
-        # Recomputing takes a forward pass for each column of W, or for each weight of V.
-        passes = (1 + self.settings["n_in"]) * self.settings.get("n_hidden", 1)
-        if seconds * passes > 2 * LONG:
-            self.in_learning = [p for p in self.in_learning if "recomputed-output" not in p]
-            self.is_thorough = False
-        self._curves: dict[Hashable, list[Vector]] = {}
+    def fits(self, n: int, numbers: Vector) -> bool:
+        pairs = zip(map(gap, self.blocks[n], numbers), self.tolerances[n])
+        return len(numbers) == len(self.blocks[n]) and all(a <= b for a, b in pairs)
+
+
+class Attempt(NamedTuple):
+    """Some mistakes, and perhaps one more whose value is to be found."""
+
+    mistakes: Mistakes
+    sought: Mistake | None = None
+
+
+class Search:
+    def __init__(self, reference: Reference, replayer: Replayer) -> None:
+        self.reference, self.replayer = reference, replayer
+        steps, slots = reference.session.steps, reference.slots
+        # The first slots whose numbers depend on the number of epochs, and on the rate.
+        trained = [n for n, slot in enumerate(slots) if self._follows_training(slot.step)]
+        traced = [n for n, slot in enumerate(slots) if slot.quantity == "new W"]
+        self.epochs_slot = min(trained, default=None)
+        self.rate_slot = min(trained + traced, default=None)
+        self.net = reference.net_of(slots[self.rate_slot or 0])
+        learned = [n for n in replayer.data if steps[n].message != "test"] or [*replayer.data]
+        depth, examples = len(self.net.weights), len(replayer.data[learned[0]].rows)
+        self.singles = [m for m in known.in_learning(examples) if depth in m.nets]
+
+        self.stages: list[list[Attempt]] = []
+        left = BUDGET
+        for stage in self._all_stages():
+            self.stages.append([])
+            for attempt in stage:
+                if (cost := self._cost(attempt)) <= left:
+                    self.stages[-1].append(attempt)
+                    left -= cost
+        tried = {attempt.mistakes for attempt in self.stages[0]}
+        self.tries_all_forms = all((mistake,) in tried for mistake in self.singles)
+        self.tries_pairs = bool(self.stages[-1])
+
+    def causes(self, seen: Seen) -> list[Mistakes]:
+        """The simplest mistakes that explain the outputs and traces, one for each set of ids."""
+        for stage in self.stages:
+            found: dict[frozenset[str], Mistakes] = {}
+            for attempt in stage:
+                for mistakes in self._candidates(attempt, seen):
+                    if self.fits(mistakes, seen) and self._is_no_accident(mistakes, seen):
+                        found.setdefault(frozenset(m.id for m in mistakes), mistakes)
+                        break
+            if found:
+                return sorted(found.values(), key=lambda m: self._contradicts(m, seen))
+        return []
 
     def hidden(self, seen: Seen) -> list[str]:
-        """The mistakes that a port could have and still print these numbers."""
-        nearby: list[Mistakes] = [
-            {"epochs": self.settings["epochs"] + 1},
-            {"learning-rate": self.settings["learning_rate"] * 2},
+        """The mistakes that a port could have, and still print these outputs."""
+        nearby = [
+            EPOCHS._replace(value=self.net.settings["epochs"] + 1),
+            RATE._replace(value=self.net.rate * 2),
+            MOMENTUM[0]._replace(value=0.5),
+            *([START._replace(value=0.5)] if self.net.exact else []),
         ]
-        if "n_hidden" not in self.settings:
-            nearby.append({"initial-weights": 0.5})
-        ports = [p for p in self.in_learning + nearby if {} in self.fitter.error_forms(p, seen)]
-        ports += self.fitter.error_forms({}, seen)
-        return [name for name in mistakes.MISTAKES if any([name] == list(port) for port in ports)]
+        alone = [attempt.mistakes for attempt in self.stages[0] if not attempt.sought]
+        tried = alone + [(mistake,) for mistake in nearby]
+        return [mistakes[0].id for mistakes in tried if self.fits(mistakes, seen)]
 
-    def slight_causes(self, seen: Seen) -> list[Mistakes]:
-        """For numbers that single precision could explain, and that a wide search would overfit."""
-        epochs = self.settings["epochs"]
-        return [
-            port
-            for port in self.causes(seen, pairs=self.replayer.seconds <= SHORT)
-            if epochs not in seen.stated_epochs or abs(port.get("epochs", epochs) - epochs) <= 1
-        ]
+    def fits(self, mistakes: Mistakes, seen: Seen, stop: int | None = None) -> bool:
+        """Whether the replay gives the numbers that were seen, in the slots before `stop`."""
+        for n, numbers in enumerate(islice(self.replayer.blocks(mistakes), stop)):
+            if n in seen.blocks and not seen.fits(n, numbers):
+                return False
+        return True
 
-    def causes(self, seen: Seen, pairs: bool = True) -> list[Mistakes]:
-        """Every port that fits, one for each set of ids, but no pair where half is enough."""
-        found: dict[frozenset[str], Mistakes] = {}
-        for ports, seconds in islice(self._searches(seen), None if pairs else 1):
-            if self.replayer.seconds > seconds or (found and self.replayer.seconds > SHORT):
-                break
-            for port in ports:
-                for extra in self.fitter.error_forms(port, seen):
-                    if 0 < len(port) + len(extra) <= 2:
-                        found.setdefault(frozenset({*port, *extra}), {**port, **extra})
-        return [port for ids, port in found.items() if not any(other < ids for other in found)]
+    def _follows_training(self, step: int) -> bool:
+        steps = self.reference.session.steps
+        changes = ("train", "set-weights")
+        earlier = [s.message for s in steps[:step] if s.net == steps[step].net]
+        return [message for message in earlier if message in changes][-1:] == ["train"]
 
-    def _searches(self, seen: Seen) -> Iterator[tuple[Iterable[Mistakes], float]]:
-        """Ports to try, the likeliest first, each lot with the longest session it is tried on."""
-        singles = [port for port in self.in_learning if not _is_bias_last(port)]
-        starts = list(self._with_constant({}, seen)) if self.is_possible else []
-        alone = chain([{}], singles, starts, self._with_rate({}, seen), self._with_epochs({}, seen))
-        yield alone, LONG
-        pairs = (
-            {**a, **b}
-            for a, b in combinations(self.in_learning + starts, 2)
-            if a.keys() != b.keys()
-        )
-        yield (p for p in pairs if "recomputed-output" in p or not _is_bias_last(p)), LONG / 10
-        counts: list[Mistakes] = [{"epochs": count} for count in self._likely_epochs(seen)]
-        for search, others in (
-            (self._with_constant, singles),
-            (self._with_epochs, singles + starts),
-            (self._with_rate, singles + starts),
-            (self._with_rate, counts),
-        ):
-            yield chain.from_iterable(map(search, others, repeat(seen))), MEDIUM
+    def _all_stages(self) -> Iterator[list[Attempt]]:
+        """A later stage is tried only if nothing in an earlier one fits."""
+        sought = [START, RATE, EPOCHS, *MOMENTUM]
+        yield [Attempt((m,)) for m in self.singles] + [Attempt((), m) for m in sought]
+        yield [Attempt((mistake,)) for mistake in known.approximations()]
+        common = [mistake for mistake in self.singles if mistake.is_common]
+        pairs = [Attempt((a, b)) for a, b in combinations(common, 2) if a.id != b.id]
+        pairs += [Attempt((m,), other) for other in (START, RATE, EPOCHS) for m in common]
+        pairs += [Attempt((START,), RATE), Attempt((START,), EPOCHS), Attempt((EPOCHS,), RATE)]
+        yield pairs
 
-    def _solve(
-        self, port: Mistakes, name: str, grid: list[float], step: int, seen: Seen
-    ) -> Iterator[Mistakes]:
-        def replay(x: float) -> Vector:
-            return self.fitter.probe({**port, name: x}, step)
+    def _cost(self, attempt: Attempt) -> float:
+        replays = REPLAYS_TO_FIND if attempt.sought not in (None, START) else 1
+        if EPOCHS in attempt.mistakes:
+            replays *= len(self._likely_epochs([]))
+        if any(mistake.id == "recomputed-output" for mistake in attempt.mistakes):
+            replays *= sum(rows * columns for rows, columns in self.net.shapes) // 2
+        return replays * self.replayer.seconds + SETTING_UP
 
-        if self.fitter.agrees(self.fitter.probe(port, step), self.starts[step], seen):
+    def _candidates(self, attempt: Attempt, seen: Seen) -> Iterator[Mistakes]:
+        """The attempt's mistakes, with each likely value for those that need one."""
+        mistakes, sought = attempt
+        if mistakes and mistakes[0].needs_value:
+            values = self._likely_epochs(seen.stated_epochs)
+            firsts = [(mistakes[0]._replace(value=count),) for count in values]
+            for first in firsts if mistakes[0] is EPOCHS else self._values((), START, seen):
+                yield from self._candidates(Attempt(first, sought), seen)
+        elif sought:
+            yield from self._values(mistakes, sought, seen)
+        else:
+            yield mistakes
+
+    def _values(self, others: Mistakes, sought: Mistake, seen: Seen) -> Iterator[Mistakes]:
+        counted = sought is EPOCHS or any(other.id == EPOCHS.id for other in others)
+        first = 0 if sought is START else self.epochs_slot if counted else self.rate_slot
+        slot = min((n for n in seen.blocks if first is not None and n >= first), default=None)
+        if slot is None or not self.fits(others, seen, self._start_of_step(slot, sought)):
             return
-        part = slice(self.starts[step], self.starts[step] + len(self.fitter.probe(port, step)))
-        right = self.settings["learning_rate"] if name == "learning-rate" else 1.0
-        for x in solve(replay, grid, seen.values[part], seen.tolerances[part]):
-            if abs(x - right) > right / 1000:  # nearer than that, it would only explain rounding
-                yield {**port, name: x}
 
-    def _with_constant(self, port: Mistakes, seen: Seen) -> Iterator[Mistakes]:
-        yield from self._solve(port, "initial-weights", list(CONSTANTS), self.first_step, seen)
+        def replay(value: float) -> Vector:
+            blocks = self.replayer.blocks((*others, sought._replace(value=value)))
+            return next(islice(blocks, slot, None))
 
-    def _with_rate(self, port: Mistakes, seen: Seen) -> Iterator[Mistakes]:
-        step, rate = self.rate_step, self.settings["learning_rate"]
-        if "epochs" in port:
-            step = self.epochs_step
-        if step is not None and rate and self.fitter.error_forms(port, seen, self.rate_step):
-            factors = RATE_FACTORS if self.replayer.seconds <= SHORT or not port else FEW_FACTORS
-            grid = [float(f"{rate * factor:.12g}") for factor in factors]
-            yield from self._solve(port, "learning-rate", grid, step, seen)
-
-    def _likely_epochs(self, seen: Seen) -> list[int]:
-        right = self.settings["epochs"]
-        every = range(1, 3 * right + 1) if self.replayer.seconds <= SHORT else []
-        usual = [50, 100] if every else []
-        affordable = LONG / self.replayer.seconds_an_epoch
-        counts = dict.fromkeys([*seen.stated_epochs, right - 1, right + 1, *every[:60], *usual])
-        return [count for count in counts if count != right and 0 <= count <= affordable]
-
-    def _with_epochs(self, port: Mistakes, seen: Seen) -> Iterator[Mistakes]:
-        """Follows the training as far as is affordable, looking closely wherever it passes near."""
-        step, right = self.epochs_step, self.settings["epochs"]
-        if step is None or not self.fitter.error_forms(port, seen, step):
+        if len(replay(1)) != len(seen.blocks[slot]):
             return
-        most = max(100, 2 * right) if port else max(1000, 10 * right)
-        if sum(s.message == "train" for s in self.replayer.session.steps[:step]) > 1:
+        values: Iterator[float]
+        if sought is EPOCHS:
+            right, values = self.net.settings["epochs"], self._epochs(replay, slot, seen, others)
+        else:
+            right, grid = self._grid(sought)
+            found = solve(replay, grid, seen.blocks[slot], seen.tolerances[slot])
+            values = (x for x in found if abs(x - right) > NEAREST * (right or 1))
+        yield from ((*others, sought._replace(value=x)) for x in values if x != right)
+
+    def _grid(self, sought: Mistake) -> tuple[float, Sequence[float]]:
+        """The right value, and others between which to look."""
+        if sought is RATE:
+            rate = self.net.rate
+            return rate, [float(f"{rate * factor:.12g}") for factor in RATE_FACTORS]
+        return (1.0, CONSTANTS) if sought is START else (0.0, SHARES)
+
+    def _start_of_step(self, slot: int, sought: Mistake) -> int:
+        """The slots before this one that the sought value cannot change."""
+        return 0 if sought is START else slot if sought is EPOCHS else self.rate_slot or 0
+
+    def _likely_epochs(self, stated: list[int]) -> list[int]:
+        right = self.net.settings["epochs"]
+        usual = [1, 5, 20, 50, 100] if right < 100 else []
+        most = BUDGET / self.replayer.seconds_an_epoch / 2
+        counts = dict.fromkeys([*stated[:2], right - 1, right + 1, *usual])
+        return [count for count in counts if count != right and 0 <= count <= most]
+
+    def _epochs(self, replay: Replay, slot: int, seen: Seen, others: Mistakes) -> Iterator[int]:
+        """Follows the training, and looks closely wherever it passes near the numbers."""
+        yield from self._likely_epochs(seen.stated_epochs)
+        right = self.net.settings["epochs"]
+        most = max(100, 2 * right) if others else max(1000, MOST_EPOCHS * right)
+        steps = self.reference.session.steps[: self.reference.slots[slot].step]
+        if sum(step.message == "train" for step in steps) > 1:
             most = min(most, 50)  # after two trainings, a longer run cannot go on from a shorter
-        counts = [0, *checkpoints(min(most, int(LONG / self.replayer.seconds_an_epoch)), CLOSENESS)]
-        if key(port) not in self._curves:
-            self._curves[key(port)] = [
-                self.fitter.probe({**port, "epochs": e}, step) for e in counts
-            ]
-        start, fitting = self.starts[step], []
-        for (first, a), (last, b) in pairwise(zip(counts, self._curves[key(port)])):
-            if _passes_near(a, b, seen, start):
-                probes = (
-                    (e, self.fitter.probe({**port, "epochs": e}, step))
-                    for e in range(first, last + 1)
-                )
-                fitting += [
-                    e
-                    for e, probe in probes
-                    if e != right and self.fitter.agrees(probe, start, seen)
-                ]
-        fitting.sort(key=lambda e: (abs(e - right) > 1, len(str(e).rstrip("0"))))  # the roundest
-        for count in [*self._likely_epochs(seen)[: len(seen.stated_epochs) + 2], *fitting[:10]]:
-            yield {**port, "epochs": count}
+        curve = ((count, replay(count)) for count in [0, *engine.checkpoints(most, CLOSENESS)])
+        near = ((a, b) for (a, x), (b, y) in pairwise(curve) if _passes_near(x, y, slot, seen))
+        for first, last in islice(near, MOST_PASSES):
+            # The roundest first, since people choose those. Only a few can be afforded.
+            counts = sorted(range(first, last + 1), key=lambda n: len(str(n).rstrip("0")))
+            yield from (n for n in counts[:100] if seen.fits(slot, replay(n)))
+
+    def _is_no_accident(self, mistakes: Mistakes, seen: Seen) -> bool:
+        """A value can be tuned to any one number, and converged nets all look alike."""
+        explained: dict[str, float] = {}  # by the size of the miss, as twins add nothing
+        for n, block in seen.blocks.items():
+            for miss, tolerance in zip(
+                map(gap, block, self.reference.blocks[n]), seen.tolerances[n]
+            ):
+                if miss > tolerance:
+                    explained[f"{miss:.3g}"] = math.log10(min(miss, 1) / (tolerance or 1e-17))
+        values = [m.value for m in mistakes if m.value is not None]
+        is_off_by_one = values in ([self.net.settings["epochs"] + d] for d in (-1, 1))
+        digits = [len(f"{value:.12e}".split("e")[0].strip("-0.")) for value in values]
+        chosen = 0 if is_off_by_one else sum(digits) + DIGITS_A_VALUE * len(values)
+        return (
+            sum(explained.values()) >= DIGITS_A_MISTAKE * len(mistakes) + chosen + DIGITS_TO_SPARE
+        )
+
+    def _contradicts(self, mistakes: Mistakes, seen: Seen) -> bool:
+        """Whether the output states other epochs than the port would have done."""
+        epochs = [m.value for m in mistakes if m.id == EPOCHS.id] or [self.net.settings["epochs"]]
+        return bool(seen.stated_epochs) and epochs[0] not in seen.stated_epochs
 
 
-def _passes_near(a: Vector, b: Vector, seen: Seen, start: int) -> bool:
-    """Whether the seen numbers could lie on a curve from a to b."""
-    bend = 0.1 * max(abs(p - q) for p, q in zip(a, b))
+def _passes_near(a: Vector, b: Vector, slot: int, seen: Seen) -> bool:
+    """Whether the seen numbers could lie on a slightly bent line from a to b."""
+    bend = 0.1 * max(map(gap, a, b))
     return all(
-        min(p, q) - (slack := bend + seen.tolerances[n]) <= seen.values[n] <= max(p, q) + slack
-        for n, (p, q) in enumerate(zip(a, b), start)
+        min(p, q) - bend - tolerance <= x <= max(p, q) + bend + tolerance
+        for p, q, x, tolerance in zip(a, b, seen.blocks[slot], seen.tolerances[slot])
     )
-
-
-def _is_bias_last(port: Mistakes) -> bool:
-    """The bias's place shows only when the weights change one at a time."""
-    return "bias" in port and port["bias"][1] == "last"

@@ -1,64 +1,26 @@
 """Compares other programs' output with a session's transcript, and gives each a verdict."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import chain
 
 from neuralobj.checker import wording
-from neuralobj.checker.layout import align
-from neuralobj.checker.matching import Seen
-from neuralobj.checker.precision import SINGLE_PRECISION, SLACK, agree, most_decimals, tolerances
+from neuralobj.checker.comparison import Comparison, Miss
+from neuralobj.checker.crashes import crash_in
+from neuralobj.checker.diagnosis import Diagnoser
+from neuralobj.checker.labels import Labelled, label, stated_epochs
+from neuralobj.checker.layout import Reading, read_layout, results_in
+from neuralobj.checker.precision import most_decimals, shows
 from neuralobj.checker.reference import make_reference
-from neuralobj.checker.scanner import Found, scan
-from neuralobj.checker.search import Diagnoser
-from neuralobj.checker.wording import Cause
+from neuralobj.checker.result import Result
+from neuralobj.checker.scanner import Number, scan
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
-from neuralobj.errors import InputTypeError, counted
+from neuralobj.errors import InputTypeError
+from neuralobj.kernel import Vector
 from neuralobj.session import Session, read_session
 
 FEWEST_DECIMALS = 5
-OUT_OF_PLACE = (
-    "It has all the right numbers, but not in their places. For each test, print the outputs"
-    " example by example and then the error, with no other results between them."
-)
-
-
-class Difference(NamedTuple):
-    what: str
-    expected: str
-    found: str
-    line: int
-
-
-@dataclass(frozen=True)
-class Result:
-    """True if the output passes. str() gives the whole explanation."""
-
-    file: str
-    verdict: str  # identical, equivalent, inconclusive, different, or for a file unreadable
-    reason: str
-    first_difference: Difference | None = None
-    causes: list[Cause] = field(default_factory=list)  # alternatives
-    notes: list[str] = field(default_factory=list)
-    strict: bool = False
-
-    def __bool__(self) -> bool:
-        return self.verdict == "identical" or (self.verdict == "equivalent" and not self.strict)
-
-    def __str__(self) -> str:
-        lines = [f"{self.file}: {self.verdict}", self.reason]
-        if self.first_difference:
-            what, expected, found, line = self.first_difference
-            lines += [f"The first is on line {line}: {what}."]
-            lines += [f"  expected {expected}", f"  found    {found}"]
-        for n, cause in enumerate(self.causes):
-            lines.append(f"{'Or' if n else 'Likely cause'} [{' + '.join(cause.ids)}]:")
-            lines += ["  " + part for part in re.split(r" (?=Fix: )", cause.explanation)]
-        return "\n  ".join(lines + self.notes)
-
-    __repr__ = __str__
+LARGE_DRIFT = 1e-4  # a difference that could hide a mistake, even where rounding could cause it
 
 
 def check(
@@ -67,7 +29,7 @@ def check(
     """Compare the text that a port printed with a session file's, or a built-in's, transcript."""
     if not isinstance(output, str):
         raise InputTypeError(f"output must be the printed text, not {type(output).__name__}")
-    return Checker(read_session(session), tolerance, strict).check(output, "output")
+    return Checker(read_session(session), tolerance, strict).check(output)
 
 
 def assert_matches(
@@ -83,118 +45,108 @@ def assert_matches(
 class Checker:
     """Checks any number of outputs against one session."""
 
-    def __init__(self, session: Session, tolerance: float | None, strict: bool) -> None:
+    def __init__(
+        self, session: Session, tolerance: float | None = None, strict: bool = False
+    ) -> None:
         self.tolerance = None if tolerance is None else check_nonnegative("tolerance", tolerance)
         self.strict = strict
         self.reference = make_reference(session)
-        self.slots = [(b, n) for b in self.reference.blocks for n in range(len(b.values))]
-        self.values = [block.values[n] for block, n in self.slots]
-        self.diagnoser = Diagnoser(self.reference)
+        self.diagnoser = Diagnoser(self.reference, self.tolerance)
 
-    def check(self, text: str, file: str) -> Result:
-        return replace(self._judge(text), file=file, strict=self.strict)
+    def check(self, text: str, file: str = "output", with_notes: bool = True) -> Result:
+        """`with_notes` adds to a pass what this session cannot reveal, which takes time."""
+        result = self._judge(text, with_notes)
+        if not result and not result.causes and (crash := crash_in(text)):
+            result = Result("different", wording.crashed(*crash))
+        return replace(result, file=file, strict=self.strict)
 
-    def _judge(self, text: str) -> Result:
-        if text.split() == self.reference.text.split():
-            seen = Seen(self.values, [SLACK] * len(self.values), [])
-            notes = wording.blind_spots(self.diagnoser, seen)
-            return Result("", "identical", "It has the same tokens as the reference.", notes=notes)
-        scanned = scan(text)
-        numbers, left_over = align(self.reference.blocks, scanned.numbers)
-        tight = tolerances(numbers, [block.kind for block, _ in self.slots])
-        loose = [max(tolerance, SINGLE_PRECISION) for tolerance in tight]
-        if self.tolerance is not None:
-            tight = loose = [self.tolerance] * len(numbers)
-        seen = Seen([number.value for number in numbers], tight, scanned.epochs)
-        misses, far_misses = self._misses(seen, tight), self._misses(seen, loose)
+    def _judge(self, text: str, with_notes: bool) -> Result:
+        """Find the numbers, and then compare them."""
+        reference, diagnoser = self.reference, self.diagnoser
+        if text.split() == reference.text.split():
+            notes = diagnoser.blind_spots(None, diagnoser.strictest) if with_notes else []
+            return Result("identical", "It has the same tokens as the reference.", notes=notes)
+        lines, has_prompts = scan(text)
+        cells = label(lines)
+        reading = read_layout(reference.slots, cells, reference.stated)
+        if reading is None:
+            results = results_in(cells, reference.stated)
+            return Result("different", wording.wrong_count(reference, text, results))
 
-        extra = [number for number in left_over if not (number.is_whole or number.in_remark)]
-        complete = len(numbers) == len(self.slots) and not extra
-        causes = []
-        if complete and far_misses:
-            causes = self.diagnoser.causes(seen)
-            if not causes and loose != tight:  # a mistake in single precision, perhaps
-                causes, misses = self.diagnoser.causes(seen._replace(tolerances=loose)), far_misses
-        elif complete and misses:
-            causes = self.diagnoser.slight_causes(seen)
-        if causes or far_misses or not complete:
-            misses = misses if complete else far_misses
-            if not causes and self._is_out_of_place(seen, misses, scanned.numbers):
-                reason = OUT_OF_PLACE
-            elif complete:
-                reason = self._wrong_numbers(numbers, misses, bool(causes))
-            else:
-                reason = self._wrong_length(text, numbers, extra, misses)
-            named = [wording.cause(port, self.diagnoser.settings) for port in causes]
-            return Result("", "different", reason, self._difference(numbers, misses), named)
+        found = Comparison(reference, reading.taken, is_rounded=self.tolerance is None)
+        allowances, misses = diagnoser.allowances_for(found)
+        if rival := self._disagreeing_rival(reading, bool(misses), allowances):
+            both = wording.two_readings(reference, reading, *rival)
+            if self._is_wrong_either_way(reading, misses, allowances):
+                reason = f"{both} Whichever is meant, some numbers differ."
+                return Result("different", reason, found.difference(misses[0]))
+            return Result("inconclusive", both)
+        if misses:
+            return self._different(found, reading, misses, text, stated_epochs(lines), cells)
+        if doubt := self._doubt(found, reading):
+            return Result("inconclusive", doubt)
+        if causes := diagnoser.slight_causes(found, stated_epochs(lines)):
+            misses = found.misses(diagnoser.in_doubles)
+            reason = wording.wrong_numbers(found, misses)
+            return Result("different", reason, found.difference(misses[0]), causes)
+        ways = wording.ways_of_differing(found, text, has_prompts, len(cells), diagnoser)
+        notes = diagnoser.blind_spots(found, allowances) if with_notes else []
+        return Result("equivalent", wording.equivalent(found, ways), notes=notes)
 
-        decimals = most_decimals(numbers)
-        if decimals < FEWEST_DECIMALS and seen.values != self.values:
-            reason = (
-                f"The numbers agree, but {counted(decimals, 'decimal')} would hide most mistakes."
-                f" Print at least {FEWEST_DECIMALS}, and better all the digits."
-            )
-            return Result("", "inconclusive", reason)
-        ways = wording.ways_of_differing(self.reference, text, scanned, numbers, seen, bool(misses))
-        if self.tolerance is not None:
-            ways.append(f"a tolerance of {self.tolerance:g}")
-        notes = wording.blind_spots(
-            self.diagnoser, seen._replace(tolerances=loose if misses else tight)
-        )
-        return Result(
-            "",
-            "equivalent",
-            f"The numbers agree, allowing for {wording.listed(ways)}.",
-            notes=notes,
-        )
-
-    def _misses(self, seen: Seen, allowed: list[float]) -> list[int]:
-        agreeing = map(agree, seen.values, self.values, allowed)
-        return [place for place, agrees in enumerate(agreeing) if not agrees]
-
-    def _is_out_of_place(self, seen: Seen, misses: list[int], numbers: list[Found]) -> bool:
-        """Whether some numbers are far off, although the output has every right one somewhere."""
-        wanted = Counter(round(value, 5) for value in self.values)
-        has_all = wanted <= Counter(round(number.value, 5) for number in numbers)
-        return has_all and any(abs(seen.values[n] - self.values[n]) > 1e-4 for n in misses)
-
-    def _difference(self, numbers: list[Found], misses: list[int]) -> Difference | None:
-        if not misses:
+    def _disagreeing_rival(
+        self, reading: Reading, is_wrong: bool, allowances: Vector
+    ) -> tuple[int, list[Number]] | None:
+        """Other numbers that a block could be. A label can fail an output, but never pass it."""
+        if is_wrong and not reading.is_tied:
             return None
-        (block, n), number = self.slots[misses[0]], numbers[misses[0]]
-        return Difference(block.meaning(n), block.texts[n], number.text, number.line)
+        for n, numbers in reading.rivals:
+            pairs = zip(numbers, reading.taken[n])
+            slack = 0 if is_wrong else 2 * allowances[n]
+            if not all(shows(a, b.value, slack) or shows(b, a.value, slack) for a, b in pairs):
+                return n, numbers
+        return None
 
-    def _wrong_length(
-        self, text: str, numbers: list[Found], extra: list[Found], misses: list[int]
-    ) -> str:
-        expected = counted(len(self.slots), "number")
-        if not text.strip():
-            return "The output is empty."
-        right = {round(value, 3) for value in self.values}
-        if misses[:-1] and not extra and all(round(n.value, 3) in right for n in numbers):
-            return (
-                f"It has only {len(numbers)} of the {expected}: it leaves out a test or an error."
-            )
-        if len(misses) == len(numbers):
-            results = counted(len(numbers) + len(extra), "result")
-            return f"It looks unrelated: it has {results}, and none is the one expected there."
-        if extra:
-            goes_on = f"line {extra[0].line} goes on with {extra[0].text}"
-            return f"It has more than the session's {expected}: {goes_on}."
-        block, n = self.slots[len(numbers)]
-        if misses and misses[0] < len(numbers) - 1:
-            return (
-                f"It has only {len(numbers)} of the {expected}: it is cut off, or leaves some out."
-            )
-        return f"It is cut off after {len(numbers)} of the {expected}, before {block.meaning(n)}."
+    def _is_wrong_either_way(
+        self, reading: Reading, misses: list[Miss], allowances: Vector
+    ) -> bool:
+        wrong = {miss.slot for miss in misses}
+        for n, numbers in reading.rivals:
+            if n in wrong and not Comparison(self.reference, {n: numbers}).misses(allowances):
+                wrong.remove(n)
+        return bool(wrong)
 
-    def _wrong_numbers(self, numbers: list[Found], misses: list[int], explained: bool) -> str:
-        verb = "differs" if len(misses) == 1 else "differ"
-        reason = f"{len(misses)} of the {counted(len(numbers), 'number')} {verb}."
-        if explained:
-            return reason
-        last = self.reference.blocks[-1].texts[-1]
-        if misses == [len(numbers) - 1] and last.startswith(numbers[-1].text):
-            return f"{reason} The last is too short, as if the output were cut off."
-        blocks = [self.slots[n][0] for n in misses]
-        return f"{reason} {wording.what_is_known(self.diagnoser, blocks)}"
+    def _doubt(self, found: Comparison, reading: Reading) -> str | None:
+        """Why numbers that agree are still no proof."""
+        if reading.strays or not reading.is_own:
+            return wording.unplaced(found, reading.strays)
+        decimals = most_decimals(found.numbers)
+        is_exact = list(chain(*found.values.values())) == list(chain(*self.reference.blocks))
+        if decimals < FEWEST_DECIMALS and not is_exact:
+            return wording.few_decimals(decimals, FEWEST_DECIMALS)
+        large = found.misses([LARGE_DRIFT] * len(self.reference.slots))
+        if large and self.tolerance is None:
+            is_chaotic = not found.misses(self.diagnoser.in_doubles)
+            return wording.large_drift(self.diagnoser, max(miss.size for miss in large), is_chaotic)
+        return None
+
+    def _different(
+        self,
+        found: Comparison,
+        reading: Reading,
+        misses: list[Miss],
+        text: str,
+        epochs: list[int],
+        cells: list[Labelled],
+    ) -> Result:
+        causes, has_odd_error = self.diagnoser.causes(found, epochs)
+        reason = wording.wrong_numbers(found, misses)
+        if has_odd_error:
+            reason += " Its error also follows no known formula."
+        if not causes:
+            results = results_in(cells, self.reference.stated)
+            if not reading.is_clear:
+                return Result("different", wording.wrong_count(self.reference, text, results))
+            if self.diagnoser.could_be_singles(found):
+                return Result("inconclusive", wording.too_long(self.diagnoser))
+            reason = wording.unexplained(self.diagnoser, found, misses, results)
+        return Result("different", reason, found.difference(misses[0]), causes)

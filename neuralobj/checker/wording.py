@@ -1,104 +1,181 @@
 """Puts into words what a check has found."""
 
 import re
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
 
-from neuralobj.checker.matching import Seen
-from neuralobj.checker.mistakes import MISTAKES, Mistakes
-from neuralobj.checker.precision import SLACK, has_exponent, most_decimals
-from neuralobj.checker.reference import ERROR, Block, Reference
-from neuralobj.checker.scanner import Found, Scan
-from neuralobj.checker.search import Diagnoser
-from neuralobj.net import Settings
+from neuralobj.checker.comparison import Comparison, Miss
+from neuralobj.checker.diagnosis import Diagnoser
+from neuralobj.checker.layout import Reading
+from neuralobj.checker.precision import has_exponent, most_decimals, shows
+from neuralobj.checker.reference import TRACE, Reference
+from neuralobj.checker.scanner import Number
+from neuralobj.errors import counted, listed, shorten
 
-
-class Cause(NamedTuple):
-    ids: list[str]
-    explanation: str
-
-
-def listed(items: list[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
-
-
-def _short_session(settings: Settings) -> str:
-    return "short-two-layer" if "n_hidden" in settings else "short-single-layer"
+MOST_SHOWN = 40  # numbers in one message
+SAME_TO = 4  # decimals, for telling that an output has the right numbers somewhere
+OUT_OF_PLACE = (
+    "It has all the right numbers, but not in their places. For each test, print the outputs"
+    " example by example and then the error, with no other results between them."
+)
 
 
-def cause(port: Mistakes, settings: Settings) -> Cause:
-    ids = [name for name in MISTAKES if name in port]
-    start = "the weights from the seed" if "n_hidden" in settings else "every weight at 1"
-    deeds, fixes = [], []
-    for name in ids:
-        _, forms, fix = MISTAKES[name]
-        deeds.append(
-            forms[None].format(f"{port[name]:.12g}") if None in forms else forms[port[name]]
-        )
-        fixes.append(fix.format(**settings, starting_weights=start))
-    return Cause(
-        ids, f"Consistent with a port that {', and '.join(deeds)}. Fix: {'; '.join(fixes)}."
-    )
+def shown(numbers: Sequence[Number]) -> str:
+    """Numbers as they were printed, with their lines."""
+    first, last = numbers[0].line, numbers[-1].line
+    lines = f"line {first}" if first == last else f"lines {first} to {last}"
+    texts = [shorten(number.text, 24) for number in numbers[:MOST_SHOWN]]
+    return f"{' '.join(texts)}{' ...' if numbers[MOST_SHOWN:] else ''} ({lines})"
 
 
-def what_is_known(diagnoser: Diagnoser, wrong: list[Block]) -> str:
-    """For an output that no mistake fits. `wrong` has the block of each number that differs."""
-    said = "No known mistake, alone or in a pair, reproduces them."
-    if not diagnoser.is_thorough:
-        said = (
-            "None of the mistakes that were tried reproduces them, but this session is too long"
-            f" to try all: check the port on {_short_session(diagnoser.settings)}."
-        )
-    first_learning = diagnoser.rate_step
-    others = [block for block in wrong if block.kind != ERROR]
-    if not others:
-        return f"{said} The outputs are right, so look at how the error is computed."
-    if first_learning is None or others[0].step < first_learning:
-        return f"{said} It is wrong before training: look at the forward pass and first weights."
-    if first_learning > diagnoser.first_step:
-        return f"{said} The forward pass is right and training is not; a 'trace will show where."
-    return f"{said} A 'test before training would tell the forward pass from the training."
+def crashed(line: int, quote: str) -> str:
+    return f"The program seems to have stopped with an error. Line {line} says: {quote}"
 
 
-def blind_spots(diagnoser: Diagnoser, seen: Seen) -> list[str]:
-    """For an output that passes."""
-    remedy = f"The session {_short_session(diagnoser.settings)} can."
-    if not diagnoser.is_possible:
-        return [f"A session this long may not reveal every mistake. {remedy}"]
-    hidden = diagnoser.hidden(seen)
+def two_readings(reference: Reference, reading: Reading, slot: int, rival: list[Number]) -> str:
     return (
-        [f"This session cannot reveal every form of {listed(hidden)}. {remedy}"] if hidden else []
+        f"The layout allows two readings of the {reference.slots[slot].title}:"
+        f" {shown(reading.taken[slot])}, or {shown(rival)}. Print the port's own results alone."
     )
+
+
+def unplaced(found: Comparison, strays: list[Number]) -> str:
+    taken = f"The numbers {shown(found.numbers)} agree"
+    if not strays:
+        return f"{taken}, but some are labelled as expected. Print the port's own results alone."
+    return (
+        f"{taken}, but it has more than the session's {counted(len(found.numbers), 'number')}:"
+        f" {shown(strays)} could be results too. Label them, or leave them out."
+    )
+
+
+def few_decimals(decimals: int, fewest: int) -> str:
+    return (
+        f"The numbers agree, but {counted(decimals, 'decimal')} would hide most mistakes."
+        f" Print at least {fewest}, and better all the digits."
+    )
+
+
+def large_drift(diagnoser: Diagnoser, distance: float, is_chaotic: bool) -> str:
+    cause = "a last bit of exp moves" if is_chaotic else "single floats move"
+    return (
+        f"The numbers are off by up to {distance:.1g}, but {cause} this session's results as far,"
+        f" which would hide mistakes. The session {diagnoser.short_session} can tell."
+    )
+
+
+def too_long(diagnoser: Diagnoser) -> str:
+    return (
+        "The numbers differ after training, but this session is too long to measure whether single"
+        f" floats would do that. The session {diagnoser.short_session} can tell."
+    )
+
+
+def wrong_numbers(found: Comparison, misses: list[Miss]) -> str:
+    verb = "differs" if len(misses) == 1 else "differ"
+    return f"{len(misses)} of the {counted(len(found.numbers), 'number')} {verb}."
+
+
+def wrong_count(reference: Reference, text: str, results: list[Number]) -> str:
+    """For an output whose numbers do not fill the session's blocks."""
+    right = list(chain(*reference.blocks))
+    expected = counted(len(right), "number")
+    if not text.strip():
+        return "The output is empty."
+    if not results:
+        return "It looks unrelated: it has no numbers that could be results."
+    if _has_all(reference, results):
+        return OUT_OF_PLACE
+    taken = f"Taken as results: {shown(results)}."
+    if len(results) >= len(right):
+        return f"Its numbers do not fall into the session's tests of {expected} in all. {taken}"
+    if all(map(shows, results[:-1], right)):
+        return f"It is cut off after {len(results)} of the {expected}. {taken}"
+    return (
+        f"It has only {len(results)} of the {expected}: it is cut off, or leaves some out. {taken}"
+    )
+
+
+def unexplained(
+    diagnoser: Diagnoser, found: Comparison, misses: list[Miss], results: list[Number]
+) -> str:
+    """For an output that no mistake fits: what is known all the same."""
+    reference, count = found.reference, wrong_numbers(found, misses)
+    if _has_all(reference, results) and max(miss.size for miss in misses) > 0.1**SAME_TO:
+        return OUT_OF_PLACE
+    first, last = misses[0], found.numbers[-1]
+    is_last = found.taken[first.slot][first.place] is last
+    if is_last and reference.texts[first.slot][first.place].startswith(last.text):
+        return f"{count} The last is too short, as if the output were cut off."
+    said = "No known mistake reproduces them."
+    if not diagnoser.search.tries_pairs:
+        said = f"This session is too long to try every mistake: use {diagnoser.short_session}."
+    others = [miss.slot for miss in misses if miss.slot not in found.errors]
+    trace = "trace-single-layer" if diagnoser.search.net.exact else "trace-two-outputs"
+    if not others:
+        advice = "The outputs are right, so look at how the error is computed."
+    elif reference.slots[others[0]].kind == TRACE:
+        advice = "Look at how that quantity is computed."
+    elif others[0] in diagnoser.untrained:
+        advice = "It is wrong before training: look at the forward pass and first weights."
+    elif diagnoser.untrained:
+        advice = f"The forward pass is right and training is not; the session {trace} shows where."
+    else:
+        advice = "A 'test before training would tell the forward pass from the training."
+    has_others = not set(results) <= set(found.numbers)
+    taken = f" Taken as results: {shown(found.numbers)}." if has_others else ""
+    return f"{count} {said} {advice}{taken}"
+
+
+def equivalent(found: Comparison, ways: list[str]) -> str:
+    slots = found.reference.slots
+    absent = dict.fromkeys(str(s.quantity) for n, s in enumerate(slots) if n not in found.taken)
+    left_out = f" The trace leaves out {listed(list(absent))}." if absent else ""
+    return f"The numbers agree, allowing for {listed(ways)}.{left_out}"
 
 
 def ways_of_differing(
-    reference: Reference, text: str, scanned: Scan, numbers: list[Found], seen: Seen, single: bool
+    found: Comparison, text: str, has_prompts: bool, all_numbers: int, diagnoser: Diagnoser
 ) -> list[str]:
     """How an output with the right numbers differs from the reference's text."""
-    texts = [text for block in reference.blocks for text in block.texts]
-    values = [value for block in reference.blocks for value in block.values]
-    changed = [(n, text) for n, text in zip(numbers, texts) if n.text != text]
-    gaps = [abs(a - b) for a, b in zip(seen.values, values) if a != b]
-    gap = max(gaps, default=0)
-    rounded = [n for n, value in zip(numbers, values) if abs(n.value - value) > SLACK]
+    reference, is_halved = found.reference, found.is_halved()
+    slots = [n for n in found.taken if not (is_halved and n in found.errors)]
+    triples = [
+        t for n in slots for t in zip(found.taken[n], reference.texts[n], reference.blocks[n])
+    ]
+    changed = [(number, its_text) for number, its_text, _ in triples if number.text != its_text]
+    unequal = [(number, abs(number.value - x)) for number, _, x in triples if number.value != x]
+    rounded = [number for number, gap in unequal if gap > diagnoser.strictest[0]]
     fewest, most = min((n.decimals or 0 for n in rounded), default=0), most_decimals(rounded)
     decimals = f"{fewest} to {most}" if fewest < most else most
+    has_drifted = bool(found.misses(diagnoser.strictest))
+    is_single = has_drifted and bool(found.misses(diagnoser.in_doubles))
+    has_points = re.search(r"\d\.\d|\.\d", text)
+    last_digits = "other last digits, as from another order of multiplication or another exp"
     ways = {
-        "decimals for fractions": any("/" in text and "/" not in n.text for n, text in changed),
+        "the Lisp assignment's halved error": is_halved,
+        "decimals for fractions": any("/" in old and "/" not in n.text for n, old in changed),
         "no zero before the point": any(n.text.lstrip("+-")[0] == "." for n, _ in changed),
-        "decimal commas": "." not in re.sub(r"(?<!\d)\.|\.(?!\d)", "", text)
-        and most_decimals(numbers) > 0,
+        "decimal commas": not has_points and most_decimals(found.numbers) > 0,
         "another exponent notation": any(has_exponent(n) for n, _ in changed),
-        "single precision": single,
-        f"rounding to {decimals} decimals": gap > SLACK and not single,
-        "other last digits, as from another order of multiplication or another exp": 0
-        < gap
-        <= SLACK,
+        "single precision": is_single,
+        f"rounding to {decimals} decimals": rounded and not has_drifted,
+        last_digits: (unequal and not rounded) or (has_drifted and not is_single),
         "other brackets or separators": text.count("#(") != reference.text.count("#("),
-        "other wording": _words(text) != _words(reference.text) and not scanned.has_prompts,
-        "REPL prompts": scanned.has_prompts,
-        "labels or echoed numbers": len(scanned.numbers) > len(numbers),
+        "other wording": _words(text) != _words(reference.text) and not has_prompts,
+        "REPL prompts": has_prompts,
+        "labels or echoed numbers": all_numbers > len(found.numbers),
+        f"a tolerance of {diagnoser.tolerance or 0:g}": diagnoser.tolerance is not None,
     }
     return [way for way, applies in ways.items() if applies] or ["another way of printing them"]
+
+
+def _has_all(reference: Reference, results: list[Number]) -> bool:
+    """Whether every right number is somewhere. This chooses words only, never a verdict."""
+    right = (x for x in chain(*reference.blocks) if abs(x) not in reference.stated)
+    wanted = Counter(round(x, SAME_TO) for x in right)
+    return bool(wanted) and wanted <= Counter(round(number.value, SAME_TO) for number in results)
 
 
 def _words(text: str) -> list[str]:

@@ -22,7 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     from neuralobj.checker.reports import FORMATS
-    from neuralobj.checker.verdict import Checker, Result
+    from neuralobj.checker.result import Result
+    from neuralobj.checker.verdict import Checker
 
     checker = Checker(read_session(options.session), options.tolerance, options.strict)
     files = console.expand_wildcards(options.outputs)
@@ -35,7 +36,7 @@ def main(options: Namespace) -> int:
                     results.append(checker.check(text, file))
             except (InputError, OSError) as error:
                 complaints.append(console.describe(error))
-                results.append(Result(file, "unreadable", complaints[-1]))
+                results.append(Result("unreadable", complaints[-1], file=file))
             advance(1)
     for complaint in complaints:
         console.complain(complaint)

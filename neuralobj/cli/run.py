@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from neuralobj.cli.console import FAILURE, SUCCESS
 from neuralobj.display.help import MESSAGES
-from neuralobj.session import BUILT_IN, play, read_session
+from neuralobj.session import built_in_sessions, play, read_session
 
-SESSION_HELP = f"a .scm file, or one of {', '.join(BUILT_IN)}"
+SESSION_HELP = f"a .scm file, or one of {', '.join(built_in_sessions())}"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -50,7 +50,7 @@ def dataset(name: str, *, original: bool = False) -> list[Example]:
     if name in PUBLISHED:
         examples = [_encoded(name, row[1:], row[0]) for row in published_rows(name)]
     else:
-        examples = read_datum(read_text(shipped(f"{name}.scm")))
+        examples = read_datum(read_text(shipped("sessions", f"{name}.scm")))
     if name in ("mpg", "wine") and not original:
         scaled = scale_data(examples)
         examples = [scaled[n] for n in permutation(len(scaled), [MIXING_SEED])]
@@ -60,7 +60,7 @@ def dataset(name: str, *, original: bool = False) -> list[Example]:
 def published_rows(name: str) -> list[list[str]]:
     """The cells of a published file, target first; without mpg's car names and incomplete rows."""
     file, names = PUBLISHED[name]
-    lines = read_text(shipped(file)).splitlines()
+    lines = read_text(shipped("files", file)).splitlines()
     rows = [line.replace(",", " ").split()[: len(names.split())] for line in lines]
     return [row for row in rows if name == "voting" or "?" not in row]
 

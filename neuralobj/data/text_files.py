@@ -58,6 +58,6 @@ def write_text(path: FilePath, text: str) -> None:
             os.remove(draft)
 
 
-def shipped(name: str) -> str:
+def shipped(*parts: str) -> str:
     """The path of a file that comes with the package."""
-    return os.path.join(os.path.dirname(__file__), "files", name)
+    return os.path.join(os.path.dirname(__file__), *parts)

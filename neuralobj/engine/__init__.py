@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import exact, floats
+from neuralobj.engine import exact, floats, python
 from neuralobj.engine.choice import seconds_an_update
 from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
@@ -21,6 +21,7 @@ __all__ = [
     "squared_errors",
     "train",
     "train_all",
+    "train_in_python",
     "train_together",
 ]
 
@@ -35,3 +36,8 @@ def outputs(net: Net, inputs: Vectors) -> Matrix:
     if net.exact:
         return exact.outputs(net.weights[0], inputs)
     return floats.outputs(net.weights, inputs)
+
+
+def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
+    """The net after these epochs in floats, for a rule that is not worth compiling."""
+    return python.train([net], [examples], epochs)[0]

@@ -1,6 +1,6 @@
 """A port with mistakes to plant, written without any of the package's code."""
 
-from math import exp
+import math
 
 SHORT_DATA = [
     ([0.5, -1.25, 0.25], [0.9, 0.1, 0.3]),
@@ -26,7 +26,7 @@ SESSIONS = {
 
 
 def s(u):
-    return 1 / (1 + exp(min(700, -u)))
+    return 1 / (1 + math.exp(min(700, -u)))
 
 
 def port(session, planted):
@@ -44,16 +44,32 @@ def port(session, planted):
     n_in, n_out = map(len, data[0])
     start = start or [[[planted.get("initial-weights", 1)] * n_in] * n_out]
     net = [[list(row) for row in w] for w in start]
+    extra = [planted["output-bias"]] if "output-bias" in planted else []
+    net[-1] = [[0] * len(extra) + row for row in net[-1]]
+    last_changes = {}
 
     def slope(o):
         if "no-derivative" in planted:
             return 1
         return s(o) * (1 - s(o)) if "sigmoid-twice" in planted else o * (1 - o)
 
+    def squash(u):
+        if planted.get("approximate") == "table":  # 4096 entries from -15 to 15
+            return s(int((u + 15) * 4096 / 30 + 0.5) * 30 / 4096 - 15)
+        return round(s(u), 3) if planted.get("approximate") == "outputs" else s(u)
+
+    def change(into, layer, j, k, step):
+        step += planted.get("momentum", 0) * last_changes.get((layer, j, k), 0)
+        last_changes[layer, j, k] = step
+        new = step if "replaced-weights" in planted else into[layer][j][k] + step
+        into[layer][j][k] = round(new, 4) if planted.get("approximate") == "weights" else new
+
     def forward(x):
         values = [x]
         for w in net:
-            values.append([s(sum(a * b for a, b in zip(row, values[-1]))) for row in w])
+            if len(values) == 2:
+                values[1] = extra + values[1]
+            values.append([squash(sum(a * b for a, b in zip(row, values[-1]))) for row in w])
         return values
 
     def test():
@@ -73,17 +89,26 @@ def port(session, planted):
                 if "recomputed-output" in planted:
                     now = s(sum(a * b for a, b in zip(net[-1][j], below)))
                     delta = slope(now) * (c[j] - now)
-                into[-1][j][k] += rate * delta * (1 if "no-input-factor" in planted else value)
-        for k, h in enumerate(below if len(net) == 2 else []):
-            w = net[-1] if "w-before-hdelta" in planted else old
-            delta = slope(h) * sum(row[k] * d for row, d in zip(w, deltas))
+                change(
+                    into, -1, j, k, rate * delta * (1 if "no-input-factor" in planted else value)
+                )
+        sent = {"c - o": [cj - oj for cj, oj in zip(c, o)], "o": o}.get(
+            planted.get("raw-error"), deltas
+        )
+        for k, h in enumerate(below[len(extra) :] if len(net) == 2 else []):
+            w = [row[len(extra) :] for row in (net[-1] if "w-before-hdelta" in planted else old)]
+            weights = w[k] if "untransposed" in planted else [row[k] for row in w]
+            terms = [weight * d for weight, d in zip(weights, sent)]
+            delta = slope(h) * (terms[-1] if "last-output-only" in planted else sum(terms))
             for m in range("frozen-bias" in planted, n_in):
-                into[0][k][m] += rate * delta * (1 if "no-input-factor" in planted else x[m])
+                change(into, 0, k, m, rate * delta * (1 if "no-input-factor" in planted else x[m]))
 
     before = test()
     for _ in range(planted.get("epochs", epochs)):
         into = [[list(row) for row in w] for w in net] if "batch" in planted else net
-        for x, c in reversed(data) if "reversed-order" in planted else data:
+        rows = data[::-1] if "reversed-order" in planted else data
+        skipped = {"first": rows[1:], "last": rows[:-1], "inputs": rows[: n_in - len(bias)]}
+        for x, c in skipped.get(planted.get("skipped-example"), rows):
             learn(x, c, into, rate / len(data) if planted.get("batch") == "mean" else rate)
         net[:] = into
     return [before, test()]
@@ -106,5 +131,21 @@ def random_mistake(rng, name):
         "averaged-error": ["outputs", "nothing"],
         "bias": [1, 0.5, -1],
         "bias-value": [1, -1],
+        "raw-error": ["c - o", "o"],
+        "output-bias": [1, 0.5],
+        "skipped-example": ["first", "last", "inputs"],
+        "momentum": [0.05, 0.25, 0.5, 0.9],
+        "approximate": ["table", "outputs", "weights"],
     }
     return rng.choice(choices.get(name, [True]))
+
+
+def mistakes_of(session):
+    """The names that can be planted in this session's net."""
+    both = """batch reversed-order skipped-example epochs learning-rate momentum no-derivative
+        sigmoid-twice recomputed-output averaged-error wrong-sign replaced-weights no-input-factor
+        approximate """
+    single = "initial-weights halved-error bias"
+    two = """w-before-hdelta raw-error last-output-only untransposed bias-value output-bias
+        frozen-bias"""
+    return (both + (two if SESSIONS[session][3] else single)).split()

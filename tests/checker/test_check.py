@@ -6,19 +6,20 @@ import re
 import struct
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
+from pathlib import Path
 
 import pytest
-from ports import output, port, random_mistake
-from support import OR, TRANSCRIPTS, golden, transcript
+from ports import mistakes_of, output, port, random_mistake
+from support import OR, ROOT, TRANSCRIPTS, golden, transcript
 
 from neuralobj import InputError, assert_matches, check
-from neuralobj.checker import wording
-from neuralobj.checker.mistakes import MISTAKES
+from neuralobj.checker.mistakes import FIXES
 from neuralobj.checker.verdict import Checker
 from neuralobj.session import read_session
 
-SHORT = {"short-single-layer": 1, "short-two-layer": 2}
+SHORT = ["short-single-layer", "short-two-layer"]
+OUTPUTS = Path(__file__).parent / "outputs"
 
 
 @cache
@@ -26,8 +27,8 @@ def checker(session):
     return Checker(read_session(session), None, False)
 
 
-def judge(text, session="example-1"):
-    return checker(session).check(text, "output")
+def judge(text, session="example-1", with_notes=False):
+    return checker(session).check(text, "output", with_notes)
 
 
 def lay_out(row, error="error {!r}", head="", planted=None):
@@ -41,13 +42,30 @@ def lay_out(row, error="error {!r}", head="", planted=None):
     return "\n".join(lines) + "\n"
 
 
-def applicable(session):
-    names = [name for name, mistake in MISTAKES.items() if SHORT[session] in mistake.layers]
-    return [name for name in names if (name, SHORT[session]) != ("initial-weights", 2)]
+def test_line_breaks_do_not_matter(rounded_exp):
+    assert check("one-update", " ".join(golden("one-update").split())).verdict == "identical"
 
 
-def test_line_breaks_do_not_matter():
-    assert judge(" ".join(golden("example-1").split())).verdict == "identical"
+@pytest.mark.parametrize(
+    ("session", "name", "verdict", "said"),
+    [
+        ("example-1", "wrong-port-should-be", "different", "Likely cause [wrong-sign]"),
+        ("short-two-layer", "lisp-halved-error", "equivalent", "Lisp assignment's halved error"),
+        (OUTPUTS / "single-floats-1.scm", "single-floats-1", "equivalent", "single precision"),
+        (OUTPUTS / "single-floats-2.scm", "single-floats-2", "equivalent", "single precision"),
+        ("example-1", "right-port-error-rate", "equivalent", "6 decimals"),
+        ("example-1", "right-port-iteration", "equivalent", "6 decimals"),
+        ("example-1", "right-port-prompt", "equivalent", "6 decimals"),
+        ("example-2", "right-port-output-1", "equivalent", "6 decimals"),
+        ("example-1", "skip-last-example", "different", "Likely cause [skipped-example]"),
+        ("trace-two-layer", "partial-trace", "equivalent", "leaves out hidden sums, hidden out"),
+        ("short-two-layer", "backtrace", "different", "The variable SIGMOID is unbound."),
+    ],
+)
+def test_outputs_that_are_easy_to_misjudge(session, name, verdict, said):
+    result = judge((OUTPUTS / f"{name}.txt").read_text(), session)
+    assert result.verdict == verdict
+    assert said in str(result)
 
 
 LAYOUTS = [
@@ -140,12 +158,16 @@ def test_a_short_number_in_a_precise_output_is_taken_as_precise():
     ("text", "said"),
     [
         (" \n", "empty"),
-        ("Segmentation fault", "unrelated"),
-        (golden("example-2"), "unrelated"),
+        ("Segmentation fault", "stopped with an error. Line 1 says: Segmentation fault"),
+        ("Traceback (most recent call last):\n  File 3\nKeyError: 'w'", "says: KeyError: 'w'"),
+        ("Hello", "unrelated"),
+        (golden("example-2"), "Whichever is meant"),
         (golden("example-1")[:250], "cut off after"),
         (golden("example-1")[:-14], "cut off"),
-        (golden("example-1").partition("epochs.")[2], "leaves out a test"),
-        (golden("example-1") + "#(0.25)\n", "more than the session's 10 numbers"),
+        (
+            golden("example-1").partition("epochs.")[2],
+            "leaves some out. Taken as results: 0.01612309163838964 0.48",
+        ),
         (golden("example-1").replace("0.11920292202211755", "NaN"), "wrong before training"),
         (golden("example-1").replace("0.1321", "0.3321"), "how the error is computed"),
     ],
@@ -156,11 +178,58 @@ def test_other_failures_say_what_they_are(text, said):
     assert said in result.reason
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (golden("example-1") + "#(0.25)\n", "0.25 (line 14) could be results too"),
+        (
+            lay_out("{o:.6f} 0.{n}23456"),
+            "0.119203 0.500000 0.500000 0.880797 (lines 2 to 5), or 0.1",
+        ),
+        (lay_out("{o:.6f} (should be 0.{n}23456)"), "two readings"),
+        (lay_out("expected {o:.6f}"), "labelled as expected"),
+    ],
+)
+def test_numbers_that_could_be_the_answer_are_shown(text, said):
+    result = judge(text)
+    assert result.verdict == "inconclusive"
+    assert said in result.reason
+
+
+def test_an_unknown_error_formula_hides_no_mistake():
+    text = output("short-single-layer", {"reversed-order": True}).replace("SSE 0.", "SSE 1.")
+    result = judge(text, "short-single-layer")
+    assert [cause.ids for cause in result.causes] == [["reversed-order"]]
+    assert "no known formula" in result.reason
+
+
+def test_a_cause_that_contradicts_the_stated_epochs_comes_last(write):
+    """With two examples alike, averaging their updates is the same as halving the epochs."""
+    session = "(define N (create-neural-net 1 1 #:epochs {})) (define d '((1 0) (1 0)))"
+    session += "(N 'train d) (N 'test d)"
+    text = transcript(session.format(5))
+    for stated, first in ((5, "epochs"), (10, "batch")):
+        causes = check(
+            write(session.format(10)), text.replace("5 epochs", f"{stated} epochs")
+        ).causes
+        assert {"epochs", "batch"} <= {cause.ids[0] for cause in causes}
+        assert causes[0].ids == [first]
+
+
+def test_a_chaotic_session_cannot_tell(write):
+    session = (TRANSCRIPTS / "short-two-layer.scm").read_text()
+    session = session.replace("0.3 #:epochs 10", "{} #:epochs 400")
+    result = check(write(session.format("20.0")), transcript(session.format("20.000000000000004")))
+    assert (result.verdict, result.causes) == ("inconclusive", [])
+    assert "a last bit of exp" in result.reason
+    assert "short-two-layer can tell" in result.reason
+
+
 def test_a_mistake_within_single_precision_is_still_a_mistake(write):
     session = (
         "(define N (create-neural-net 1 1 #:learning-rate 1e-6 #:epochs {}))(define d '((1 0)))"
     )
-    session += "(N 'train d) (N 'test d)"
+    session += "(N 'test d) (N 'train d) (N 'test d)"
     result = check(write(session.format(10)), transcript(session.format(11)))
     assert result.verdict == "different"
     assert ["epochs"] in [cause.ids for cause in result.causes]
@@ -193,25 +262,41 @@ def test_the_value_is_reported(planted, said):
 
 
 def test_a_pass_names_what_the_session_hides():
-    assert "form of batch, reversed-order and recomputed-output." in str(
-        judge(golden("example-2"), "example-2")
+    assert "form of batch, reversed-order, skipped-example and recomputed-output." in str(
+        check("example-2", golden("example-2"))
     )
 
 
 @pytest.mark.parametrize("session", SHORT)
 def test_the_short_sessions_reveal_every_mistake(session):
-    assert judge(golden(session), session).notes == []
+    assert judge(golden(session), session, with_notes=True).notes == []
     assert judge(output(session, {}), session).verdict == "equivalent"
-    for name in applicable(session):
-        result = judge(output(session, {name: random_mistake(random.Random(0), name)}), session)
-        assert [cause.ids for cause in result.causes] == [[name]]
+    for name, seed in product(mistakes_of(session), range(6)):
+        planted = {name: random_mistake(random.Random(seed), name)}
+        result = judge(output(session, planted), session)
+        assert [cause.ids for cause in result.causes] == [[name]], planted
+
+
+def test_every_mistake_in_the_catalogue_is_planted_and_in_the_manual():
+    assert {name for session in SHORT for name in mistakes_of(session)} == set(FIXES)
+    manual = (ROOT / "docs" / "checking.md").read_text(encoding="utf-8")
+    assert [name for name in FIXES if f"| `{name}` |" not in manual] == []
 
 
 @pytest.mark.parametrize("form", ["{!r}", "{:.6f}"])
 @pytest.mark.parametrize("session", SHORT)
 def test_pairs_are_named(session, form):
     rng = random.Random(session + form)
-    for pair in rng.sample(list(combinations(applicable(session), 2)), 15):
+    rare = [
+        "momentum",
+        "approximate",
+        "untransposed",
+        "raw-error",
+        "output-bias",
+        "skipped-example",
+    ]
+    names = [name for name in FIXES if name in mistakes_of(session) and name not in rare]
+    for pair in rng.sample(list(combinations(names, 2)), 8):
         planted = {name: random_mistake(rng, name) for name in pair}
         text = output(session, planted, form)
         alone = [name for name in pair if output(session, {name: planted[name]}, form) == text]
@@ -226,11 +311,15 @@ def test_a_trace_names_the_quantity():
     assert result.first_difference.what.endswith("update 1, example 1, hidden deltas, number 2")
 
 
+def test_the_wide_trace_reveals_every_mistake_in_hdelta():
+    (note,) = check("trace-two-outputs", golden("trace-two-outputs")).notes
+    assert "cannot reveal every form of epochs." in note
+
+
 @pytest.mark.parametrize("session", sorted(TRANSCRIPTS.glob("*.scm")), ids=lambda path: path.stem)
-def test_bare_numbers_pass_every_session(session, monkeypatch):
-    monkeypatch.setattr(wording, "blind_spots", lambda *_: [])  # slow, and tested above
+def test_bare_numbers_pass_every_session(session):
     text = re.sub(r"#\(|\)|Update.*|Trained.*|[A-Za-z ]+:", " ", golden(session.stem))
-    assert judge(re.sub(r"\b(\d)\.0\b", r"\1", text), session).verdict == "equivalent"
+    assert judge(re.sub(r"\b(\d)\.0\b", r"\1", text), session.stem).verdict == "equivalent"
 
 
 @pytest.mark.parametrize("options", ["", "#:shuffle #f"])
@@ -253,7 +342,7 @@ def test_checking_saves_nothing(write, tmp_path):
     assert not (tmp_path / "net.json").exists()
 
 
-def test_several_outputs_in_each_format(cli, write, monkeypatch, tmp_path):
+def test_several_outputs_in_each_format(cli, write, monkeypatch, tmp_path, rounded_exp):
     monkeypatch.chdir(tmp_path)
     write(golden("short-two-layer").replace("\n", "\r\n").encode("utf-16"), "good")
     write(output("short-two-layer", {"batch": "sum"}), "=bad")

@@ -162,7 +162,7 @@ def test_errors_name_the_place(write, text, target, message):
 def test_lisp_and_scheme_files(write):
     lisp = ";; XOR\n(defparameter *xor*\n'(((0.1 0.1) (0.1)) ((0.9 0.1) (0.9))))"
     assert list(read_data(write(lisp))) == XOR[:2]
-    assert list(read_data(FILES / "example-1.scm")) == OR
+    assert list(read_data(ROOT / "transcripts" / "example-1.scm")) == OR
 
 
 def test_the_published_files_read_as_they_are():

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from neuralobj.kernel import Vector
+
+Replay = Callable[[float], Vector]
 
 MOST_STEPS = 16
 
 
 def solve(
-    replay: Callable[[float], Vector], grid: Sequence[float], seen: Vector, tolerance: Vector
+    replay: Replay, grid: Sequence[float], seen: Vector, tolerance: Vector
 ) -> Iterator[float]:
-    """Values with few digits first, since people choose those. `replay` should remember."""
+    """Values with few digits first, since people choose those."""
 
+    @cache
     def misses(x: float) -> Vector:
         return [a - b for a, b in zip(replay(x), seen)]
 

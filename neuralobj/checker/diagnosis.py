@@ -1,0 +1,148 @@
+"""Says how far a right port may be off, and which mistakes explain one that is off by more."""
+
+from itertools import chain
+
+from neuralobj.checker import mistakes as known
+from neuralobj.checker.comparison import Comparison, Miss
+from neuralobj.checker.drift import IN_DOUBLES, IN_SINGLES, Drift
+from neuralobj.checker.mistakes import FIXES, ErrorFormula, Mistake
+from neuralobj.checker.reference import OUTPUT, Reference
+from neuralobj.checker.replay import Mistakes, Replayer
+from neuralobj.checker.result import Cause
+from neuralobj.checker.search import Search, Seen
+from neuralobj.errors import listed
+from neuralobj.kernel import Vector
+
+ROUGHEST = 0.02  # how far an approximate sigmoid moves an output, at most
+WIDEST_FIT = 1e-4  # an allowance past this would let the wrong mistake fit
+
+
+class Diagnoser:
+    def __init__(self, reference: Reference, tolerance: float | None) -> None:
+        self.reference, self.tolerance = reference, tolerance
+        self.replayer = Replayer(reference)
+        self.drift = Drift(reference, self.replayer)
+        self.search = Search(reference, self.replayer)
+        self.strictest = self._everywhere(IN_DOUBLES if tolerance is None else tolerance)
+        self.short_session = "short-single-layer" if self.search.net.exact else "short-two-layer"
+        first_learning = self.search.rate_slot
+        self.untrained = range(len(reference.slots) if first_learning is None else first_learning)
+
+    @property
+    def in_doubles(self) -> Vector:
+        return self.drift.in_doubles if self.tolerance is None else self.strictest
+
+    def allowances_for(self, found: Comparison) -> tuple[Vector, list[Miss]]:
+        """The tightest allowance that the numbers keep to, or else the widest, and their misses."""
+        allowances = self.strictest
+        if self.tolerance is None and found.misses(allowances):
+            allowances = self.drift.in_doubles
+            if found.misses(allowances):
+                allowances = self.drift.in_singles
+        return allowances, found.misses(allowances)
+
+    def causes(self, found: Comparison, epochs: list[int]) -> tuple[list[Cause], bool]:
+        """What explains numbers that are off, and whether their errors stay unexplained."""
+        widest, misses = self.allowances_for(found)
+        if all(miss.slot in found.errors for miss in misses):
+            causes, _ = self._with_errors([()], found, widest)
+            if causes or not found.has_coarse_outputs:
+                return causes, False
+        loose = [min(allowance, WIDEST_FIT) for allowance in widest]
+        is_double = self._is_double(found) or self.tolerance is not None
+        allowances = self._in_doubles_roomily() if is_double else loose
+        explanations = self.search.causes(found.seen(allowances, epochs))
+        if not explanations and found.has_coarse_outputs:  # the errors may show what they hide
+            tight = found.seen(self._in_doubles_roomily(), epochs, errors=True)
+            explanations = self.search.causes(tight)
+        if not explanations and (distance := self._roughness(found, widest)):
+            return [self._cause([known.ROUGH._replace(value=distance)])], False
+        return self._with_errors(explanations, found, allowances)
+
+    def slight_causes(self, found: Comparison, epochs: list[int]) -> list[Cause]:
+        """For numbers that single floats would excuse, but that were computed in doubles."""
+        if not self._is_double(found) or not found.misses(self.strictest):
+            return []
+        if not found.misses(self.in_doubles):
+            return []
+        allowances = self._in_doubles_roomily()
+        explanations = self.search.causes(found.seen(allowances, epochs))
+        return self._with_errors(explanations, found, allowances)[0]
+
+    def could_be_singles(self, found: Comparison) -> bool:
+        """On a session that is too long to measure what single floats would do to it."""
+        if self.drift.knows_singles or self.tolerance is not None or self._is_double(found):
+            return False
+        return all(miss.slot not in self.untrained for miss in found.misses(self.drift.in_singles))
+
+    def blind_spots(self, found: Comparison | None, allowances: Vector) -> list[str]:
+        """For an output that passes: the mistakes that would have passed too."""
+        remedy = f"The session {self.short_session} can."
+        if not self.search.tries_all_forms:
+            return [f"A session this long may not reveal every mistake. {remedy}"]
+        right = dict(enumerate(self.reference.blocks))
+        seen = Seen(right, {n: [allowances[n]] * len(right[n]) for n in right}, [])
+        hidden = set(self.search.hidden(found.seen(allowances, []) if found else seen))
+        tests = [slot.examples for slot in self.reference.slots if slot.kind == OUTPUT]
+        if all(test and (test.targets.width == 1 or len(test.rows) == 1) for test in tests):
+            hidden.add("averaged-error")
+        names = [name for name in FIXES if name in hidden]
+        return (
+            [f"This session cannot reveal every form of {listed(names)}. {remedy}"] if names else []
+        )
+
+    def _everywhere(self, allowance: float) -> Vector:
+        return [allowance] * len(self.reference.slots)
+
+    def _in_doubles_roomily(self) -> Vector:
+        """A mistaken port may be more sensitive to rounding than a right one."""
+        if self.tolerance is not None:
+            return self.strictest
+        return [min(10 * allowance, WIDEST_FIT) for allowance in self.drift.in_doubles]
+
+    def _is_double(self, found: Comparison) -> bool:
+        """Whether the numbers before any training are printed, and right, past single precision."""
+        slots = [n for n in self.untrained if n in found.taken and n not in found.errors]
+        roundings = chain(*(found.roundings[n] for n in slots))
+        is_long = bool(slots) and max(roundings) < IN_SINGLES / 1000
+        return is_long and not any(miss.slot in slots for miss in found.misses(self.strictest))
+
+    def _roughness(self, found: Comparison, allowances: Vector) -> float | None:
+        """How far the outputs are off, if all are near and most of the untrained ones are off."""
+        misses = [miss for miss in found.misses(allowances) if miss.slot not in found.errors]
+        untrained = [n for n in self.untrained if self.reference.slots[n].kind == OUTPUT]
+        distinct = {x for n in untrained for x in self.reference.blocks[n]}
+        off = {self.reference.blocks[n][place] for n, place, _ in misses if n in untrained}
+        farthest = max((miss.size for miss in misses), default=0)
+        is_rough = len(off) > max(1, len(distinct) / 2) and farthest < ROUGHEST
+        return float(f"{farthest * 1.5:.1g}") if is_rough else None
+
+    def _with_errors(
+        self, explanations: list[Mistakes], found: Comparison, allowances: Vector
+    ) -> tuple[list[Cause], bool]:
+        """Add to each explanation of the outputs whatever explains the errors."""
+        causes, has_odd_error = [], False
+        for mistakes in explanations:
+            blocks = list(self.replayer.blocks(mistakes)) if mistakes else self.reference.blocks
+            formulas = list(found.error_formulas(blocks, allowances))
+            has_odd_error = bool(mistakes) and not formulas
+            options = [
+                formula.mistakes(found.may_halve) for formula in formulas or [ErrorFormula()]
+            ]
+            fewest = min(map(len, options))
+            for in_error in options:
+                cause = self._cause([*mistakes, *in_error])
+                if cause.ids and len(in_error) == fewest and cause not in causes:
+                    causes.append(cause)
+        return causes, has_odd_error
+
+    def _cause(self, mistakes: list[Mistake]) -> Cause:
+        net = self.search.net
+        mistakes = sorted(mistakes, key=lambda mistake: list(FIXES).index(mistake.id))
+        start = "every weight at 1" if net.exact else "from the session's weights, or the seed's"
+        deeds = [mistake.deed.format(f"{mistake.value or 0:.12g}") for mistake in mistakes]
+        fixes = [FIXES[m.id].format(**net.settings, starting_weights=start) for m in mistakes]
+        explanation = (
+            f"Consistent with a port that {', and '.join(deeds)}. Fix: {'; '.join(fixes)}."
+        )
+        return Cause([mistake.id for mistake in mistakes], explanation)

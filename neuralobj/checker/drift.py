@@ -1,0 +1,84 @@
+"""Measures how far a right port's numbers can lie from the reference's, on one session."""
+
+from array import array
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from neuralobj import engine
+from neuralobj.checker.precision import gap
+from neuralobj.checker.reference import Reference
+from neuralobj.checker.replay import Replayer, Train, train_in_layers
+from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.kernel import Matrix, Vector
+from neuralobj.net import Net
+
+# What the last bit is worth in a number near 1, with room for a few operations.
+IN_DOUBLES, IN_SINGLES = 1e-12, 5e-7
+NUDGE_IN_DOUBLES, NUDGE_IN_SINGLES = 2.0**-50, 2.0**-22
+SAMPLES = 4
+MARGIN = 10  # times the farthest sample
+LONGEST = 2.0  # seconds of a replay, past which single floats are not tried
+
+
+class Drift:
+    """Each sample nudges the rate by a few last bits, and so makes other roundings all through.
+
+    That is what another exp, or another order of operations, does too.
+    """
+
+    def __init__(self, reference: Reference, replayer: Replayer) -> None:
+        self.reference, self.replayer = reference, replayer
+        self.knows_singles = replayer.seconds <= LONGEST
+
+    @cached_property
+    def in_doubles(self) -> Vector:
+        """The allowance for each block."""
+        samples = range(1, 1 + (SAMPLES if self.knows_singles else 1))
+        trainings = (self._nudged(1 + n * NUDGE_IN_DOUBLES, self._in_doubles) for n in samples)
+        return self._allowances(trainings, IN_DOUBLES)
+
+    @cached_property
+    def in_singles(self) -> Vector:
+        samples = range(SAMPLES if self.knows_singles else 0)
+        trainings = (self._nudged(1 + n * NUDGE_IN_SINGLES, _in_singles) for n in samples)
+        return list(map(max, self._allowances(trainings, IN_SINGLES), self.in_doubles))
+
+    def _allowances(self, trainings: Iterable[Train], least: float) -> Vector:
+        farthest = [0.0] * len(self.reference.blocks)
+        for train in trainings:
+            for n, block in enumerate(self.replayer.blocks((), train)):
+                farthest[n] = max(farthest[n], *map(gap, block, self.reference.blocks[n]))
+        sizes = (max(1, *map(_size, block)) for block in self.reference.blocks)
+        return [MARGIN * drift + least * size for drift, size in zip(farthest, sizes)]
+
+    def _nudged(self, factor: float, train: Train) -> Train:
+        """Train by the net's own rule, which the engine can compile, at a slightly other rate."""
+        rules = {len(net.weights): net.rule for _, net, _ in self.reference.session.nets}
+
+        def nudged(net: Net, examples: Examples, epochs: int) -> Net:
+            targets = [c[:-1] for c in examples.targets.floats]  # without the port's mark
+            examples = examples._replace(targets=Vectors(targets, len(targets[0])))
+            settings = {**net.settings, "learning_rate": net.rate * factor}
+            own = net._replace(rule=rules[len(net.weights)], settings=settings, exact=False)
+            return train(own, examples, epochs)
+
+        return nudged
+
+    @staticmethod
+    def _in_doubles(net: Net, examples: Examples, epochs: int) -> Net:
+        *_, trained = engine.train(net, examples, epochs)
+        return trained
+
+
+def _size(x: float) -> float:
+    return abs(x) if abs(x) < float("inf") else 0.0
+
+
+def _layer_of_singles(w: Matrix) -> Any:
+    """An array of type f rounds whatever is stored in it."""
+    sums, outputs, deltas = (array("f", [0.0] * len(w)) for _ in range(3))
+    return [array("f", row) for row in w], sums, outputs, deltas
+
+
+_in_singles = train_in_layers(_layer_of_singles)
