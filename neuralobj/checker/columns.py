@@ -10,7 +10,7 @@ from itertools import accumulate
 from neuralobj.checker.labels import Labelled, Role
 from neuralobj.checker.precision import shows
 from neuralobj.data.vectors import Examples
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.kernel import Matrix, Vector, sigmoid
 
 Cells = Sequence[Labelled]  # one column, from the first example to the last
 
@@ -30,7 +30,9 @@ def output_columns(table: list[Cells], examples: Examples) -> tuple[list[list[Ce
         outputs = [unknown[k] for k in places]
         others = [column for k, column in enumerate(unknown) if k not in places]
         derived = list(_derived(outputs, examples.targets.floats)) if others else []
-        left_over[places] = sum(not any(_is(c, d, outputs) for d in derived) for c in others)
+        left_over[places] = sum(
+            not (any(_is(c, d, outputs) for d in derived) or _is_sum(c, outputs)) for c in others
+        )
     fewest = min(left_over.values())
     picks = [[unknown[k] for k in places] for places, n in left_over.items() if n == fewest]
     return picks, fewest
@@ -94,6 +96,12 @@ def _derived(outputs: list[Cells], targets: Matrix) -> Iterator[Vector]:
     yield from ([float(o > 0.5) for o in column] for column in zip(*rows))
     for table in (rows, targets):
         yield from ([row.index(max(row)) + first for row in table] for first in (0.0, 1.0))
+
+
+def _is_sum(column: Cells, outputs: list[Cells]) -> bool:
+    """Whether an output is the sigmoid of this column."""
+    squashed = [sigmoid(cell.number.value) for cell in column]
+    return any(_is(output, squashed, [column]) for output in outputs)
 
 
 def _is(column: Cells, values: Sequence[float], source: Sequence[Cells] = ()) -> bool:

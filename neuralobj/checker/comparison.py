@@ -12,7 +12,7 @@ from neuralobj.checker.scanner import Number
 from neuralobj.checker.search import Seen
 from neuralobj.kernel import Vector
 
-COARSE = 1e-5  # rounding
+COARSER = 1000  # times the rounding
 
 
 class Miss(NamedTuple):
@@ -43,7 +43,9 @@ class Comparison:
 
     @property
     def has_coarse_outputs(self) -> bool:
-        return any(min(its) > COARSE for n, its in self.roundings.items() if n not in self.errors)
+        """Whether the errors have far more digits."""
+        finest = COARSER * min((self.roundings[n][0] for n in self.errors), default=1)
+        return any(min(its) > finest for n, its in self.roundings.items() if n not in self.errors)
 
     def seen(self, allowances: Vector, stated_epochs: list[int], errors: bool = False) -> Seen:
         """As a rule without the errors, which may have a mistake of their own."""

@@ -1,7 +1,5 @@
 """Says how far a right port may be off, and which mistakes explain one that is off by more."""
 
-from itertools import chain
-
 from neuralobj.checker import mistakes as known
 from neuralobj.checker.comparison import Comparison, Miss
 from neuralobj.checker.drift import IN_DOUBLES, IN_SINGLES, Drift
@@ -14,6 +12,7 @@ from neuralobj.errors import listed
 from neuralobj.kernel import Vector
 
 ROUGHEST = 0.02  # how far an approximate sigmoid moves an output, at most
+SINGLE_DIGITS = 9  # significant ones, at most
 WIDEST_FIT = 1e-4  # an allowance past this would let the wrong mistake fit
 
 
@@ -23,7 +22,9 @@ class Diagnoser:
         self.replayer = Replayer(reference)
         self.drift = Drift(reference, self.replayer)
         self.search = Search(reference, self.replayer)
-        self.strictest = self._everywhere(IN_DOUBLES if tolerance is None else tolerance)
+        self.strictest = self.drift.least(IN_DOUBLES)
+        if tolerance is not None:
+            self.strictest = [tolerance] * len(reference.slots)
         self.short_session = "short-single-layer" if self.search.net.exact else "short-two-layer"
         first_learning = self.search.rate_slot
         self.untrained = range(len(reference.slots) if first_learning is None else first_learning)
@@ -48,26 +49,32 @@ class Diagnoser:
             causes, _ = self._with_errors([()], found, widest)
             if causes or not found.has_coarse_outputs:
                 return causes, False
-        loose = [min(allowance, WIDEST_FIT) for allowance in widest]
-        is_double = self._is_double(found) or self.tolerance is not None
-        allowances = self._in_doubles_roomily() if is_double else loose
+        explained = self.explain(found, epochs)
+        if not explained[0] and (distance := self._roughness(found, widest)):
+            return [self._cause([known.ROUGH._replace(value=distance)])], False
+        return explained
+
+    def explain(self, found: Comparison, epochs: list[int]) -> tuple[list[Cause], bool]:
+        """The same, by replays alone."""
+        allowances = tight = self._in_doubles_roomily()
+        if self.tolerance is None and not self._is_double(found):
+            allowances = [min(allowance, WIDEST_FIT) for allowance in self.drift.in_singles]
         explanations = self.search.causes(found.seen(allowances, epochs))
         if not explanations and found.has_coarse_outputs:  # the errors may show what they hide
-            tight = found.seen(self._in_doubles_roomily(), epochs, errors=True)
-            explanations = self.search.causes(tight)
-        if not explanations and (distance := self._roughness(found, widest)):
-            return [self._cause([known.ROUGH._replace(value=distance)])], False
+            explanations = self.search.causes(found.seen(tight, epochs, errors=True))
         return self._with_errors(explanations, found, allowances)
 
-    def slight_causes(self, found: Comparison, epochs: list[int]) -> list[Cause]:
-        """For numbers that single floats would excuse, but that were computed in doubles."""
-        if not self._is_double(found) or not found.misses(self.strictest):
-            return []
-        if not found.misses(self.in_doubles):
-            return []
-        allowances = self._in_doubles_roomily()
-        explanations = self.search.causes(found.seen(allowances, epochs))
-        return self._with_errors(explanations, found, allowances)[0]
+    def misses_in_doubles(self, found: Comparison) -> list[Miss]:
+        """If the port computes in doubles, the numbers that are off by more than those allow."""
+        if self.tolerance is None and self._is_double(found) and found.misses(self.strictest):
+            return found.misses(self.drift.in_doubles)
+        return []
+
+    def hides_an_epoch(self, found: Comparison, allowances: Vector) -> bool:
+        """Whether the allowance is so wide that one epoch more would make no difference."""
+        longer = known.EPOCHS._replace(value=self.search.net.settings["epochs"] + 1)
+        is_trained = self.search.epochs_slot is not None
+        return is_trained and self.search.fits((longer,), found.seen(allowances, []))
 
     def could_be_singles(self, found: Comparison) -> bool:
         """On a session that is too long to measure what single floats would do to it."""
@@ -91,9 +98,6 @@ class Diagnoser:
             [f"This session cannot reveal every form of {listed(names)}. {remedy}"] if names else []
         )
 
-    def _everywhere(self, allowance: float) -> Vector:
-        return [allowance] * len(self.reference.slots)
-
     def _in_doubles_roomily(self) -> Vector:
         """A mistaken port may be more sensitive to rounding than a right one."""
         if self.tolerance is not None:
@@ -101,11 +105,13 @@ class Diagnoser:
         return [min(10 * allowance, WIDEST_FIT) for allowance in self.drift.in_doubles]
 
     def _is_double(self, found: Comparison) -> bool:
-        """Whether the numbers before any training are printed, and right, past single precision."""
-        slots = [n for n in self.untrained if n in found.taken and n not in found.errors]
-        roundings = chain(*(found.roundings[n] for n in slots))
-        is_long = bool(slots) and max(roundings) < IN_SINGLES / 1000
-        return is_long and not any(miss.slot in slots for miss in found.misses(self.strictest))
+        """Whether some numbers before training are printed, and right, past single precision."""
+        wrong = {miss.slot for miss in found.misses(self.strictest)}
+        return any(
+            n not in wrong and rounding < IN_SINGLES / 1000 and number.digits > SINGLE_DIGITS
+            for n in self.untrained
+            for number, rounding in zip(found.taken.get(n, []), found.roundings.get(n, []))
+        )
 
     def _roughness(self, found: Comparison, allowances: Vector) -> float | None:
         """How far the outputs are off, if all are near and most of the untrained ones are off."""

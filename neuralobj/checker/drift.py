@@ -1,5 +1,6 @@
 """Measures how far a right port's numbers can lie from the reference's, on one session."""
 
+import math
 from array import array
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from neuralobj import engine
 from neuralobj.checker.precision import gap
-from neuralobj.checker.reference import Reference
+from neuralobj.checker.reference import ERROR, Reference
 from neuralobj.checker.replay import Replayer, Train, train_in_layers
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.kernel import Matrix, Vector
@@ -44,13 +45,21 @@ class Drift:
         trainings = (self._nudged(1 + n * NUDGE_IN_SINGLES, _in_singles) for n in samples)
         return list(map(max, self._allowances(trainings, IN_SINGLES), self.in_doubles))
 
+    def least(self, last_bit: float) -> Vector:
+        """What that much in every output does to each block. A small error moves less."""
+        allowances = []
+        for slot, block in zip(self.reference.slots, self.reference.blocks):
+            size = max(map(_size, block))
+            by_outputs = min(1, 4 * math.sqrt(size) + last_bit) if slot.kind == ERROR else 1
+            allowances.append(last_bit * max(by_outputs, size))
+        return allowances
+
     def _allowances(self, trainings: Iterable[Train], least: float) -> Vector:
         farthest = [0.0] * len(self.reference.blocks)
         for train in trainings:
             for n, block in enumerate(self.replayer.blocks((), train)):
                 farthest[n] = max(farthest[n], *map(gap, block, self.reference.blocks[n]))
-        sizes = (max(1, *map(_size, block)) for block in self.reference.blocks)
-        return [MARGIN * drift + least * size for drift, size in zip(farthest, sizes)]
+        return [MARGIN * drift + floor for drift, floor in zip(farthest, self.least(least))]
 
     def _nudged(self, factor: float, train: Train) -> Train:
         """Train by the net's own rule, which the engine can compile, at a slightly other rate."""
@@ -72,7 +81,7 @@ class Drift:
 
 
 def _size(x: float) -> float:
-    return abs(x) if abs(x) < float("inf") else 0.0
+    return abs(x) if math.isfinite(x) else 0.0
 
 
 def _layer_of_singles(w: Matrix) -> Any:

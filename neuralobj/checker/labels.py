@@ -38,6 +38,7 @@ _OUTPUT = _any_of("o y out output result got actual predict(?:ed|ion)? pred comp
 _ERROR = _any_of("error err sse asse mse loss cost")
 _AVERAGE = _any_of("average avg mean mse asse")
 _OTHER_ERROR = _any_of("total rms rmse root max maximum worst min best")
+_EARLIER = _any_of("before initial from was start")
 _EXPECTED = _any_of("should expect(?:ed)? exp want(?:ed)? desired target correct ref(?:erence)?")
 _LISTING = _any_of("w v weight matrix hidden h delta odelta hdelta osum hsum input data")
 _ASIDE = _any_of(
@@ -70,6 +71,7 @@ def label(lines: list[Line]) -> list[Labelled]:
     heading = Line("", (), [], "")  # the latest line of words alone
     carried: tuple[str, ...] = ()  # the label of a listing that may go on over several lines
     is_after_heading = False
+    errors: set[float] = set()  # so far; a summary may recall one
     for line, is_log in zip(lines, _log_lines(lines)):
         if not line.numbers:
             if line.words:
@@ -86,10 +88,15 @@ def label(lines: list[Line]) -> list[Labelled]:
             role = _role(text) if text else _role_under(" ".join(carried))
             if is_log or _UNIT_OF_TIME.match(line.text, number.span[1]):
                 role = Role.ASIDE
-            elif n and role is Role.REMARK and labelled[-1].role is Role.ERROR:
-                role = Role.ERROR  # "error 0.7, book 0.1" could mean either
+            elif n and labelled[-1].role is Role.ERROR and role in (Role.ERROR, Role.REMARK):
+                # "error 0.7, book 0.1" could mean either, but not "error 0.7, 3 of 4 right".
+                role = Role.REMARK if number.is_whole else Role.ERROR
             elif role is Role.BARE and labelled and _repeats_error(number, labelled[-1]):
                 role = Role.ASIDE
+            if role is Role.ERROR:
+                is_recalled = _EARLIER.search(text) and number.value in errors
+                role = Role.OTHER_ERROR if is_recalled else role
+                errors.add(number.value)
             gap = n == 0, n == 0 and is_after_heading, "".join(number.words[-1:])
             labelled.append(Labelled(number, role, _quantity(text or " ".join(carried)), gap))
         if words:
@@ -108,7 +115,7 @@ def stated_epochs(lines: list[Line]) -> list[int]:
 def _role(text: str) -> Role:
     if _EXPECTED.search(text):
         return Role.EXPECTED
-    if _ERROR.search(text) or _OTHER_ERROR.search(text):
+    if _ERROR.search(text) or _OTHER_ERROR.search(text) or _AVERAGE.search(text):
         is_other = _OTHER_ERROR.search(text) and not _AVERAGE.search(text)
         return Role.OTHER_ERROR if is_other else Role.ERROR
     if _OUTPUT.fullmatch(text.split()[-1]) and "hidden" not in text:

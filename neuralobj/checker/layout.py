@@ -46,6 +46,7 @@ class Candidate(NamedTuple):
 class Reading(NamedTuple):
     taken: dict[int, list[Number]]  # by block; those of a partial trace are missing
     rivals: list[tuple[int, list[Number]]]  # other numbers that a block could be
+    other_errors: list[tuple[int, list[Number]]]  # those that an error could be, but less likely
     is_tied: bool  # whether no label favours the numbers taken over their rivals
     strays: list[Number]  # numbers that look like results, and have no place
     is_clear: bool  # whether every block fits well
@@ -260,11 +261,24 @@ def _reading(best: dict[int, list[Candidate]], slots: list[Slot], finder: _Finde
     return Reading(
         {n: _numbers(c) for n, c in sorted(chosen.items())},
         [(n, _numbers(c)) for n, its_rivals in rivals.items() for c in its_rivals],
+        list(_other_errors(chosen, slots, finder)),
         is_tied,
         sorted({n for n in strays if n.text not in shown}, key=lambda n: (n.line, n.span)),
         all(c.merit > 0 for c in chosen.values()),
         not any(_is_called_expected(cell) for c in chosen.values() for cell in c.cells),
     )
+
+
+def _other_errors(
+    chosen: dict[int, Candidate], slots: list[Slot], finder: _Finder
+) -> Iterator[tuple[int, list[Number]]]:
+    for n in chosen:
+        if slots[n].kind == ERROR:
+            start = chosen[n - 1].end
+            end = chosen[n + 1].start if n + 1 in chosen else len(finder.cells)
+            for other in finder.candidates(slots[n])[start:end]:
+                if other.merit > 0 and not other.hoped_for and other != chosen[n]:
+                    yield n, _numbers(other)
 
 
 def _is_called_expected(cell: Labelled) -> bool:

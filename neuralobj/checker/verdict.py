@@ -81,14 +81,18 @@ class Checker:
                 reason = f"{both} Whichever is meant, some numbers differ."
                 return Result("different", reason, found.difference(misses[0]))
             return Result("inconclusive", both)
+        if misses and (rival := self._better_error(found, reading, misses, allowances)):
+            return Result("inconclusive", wording.two_readings(reference, reading, *rival))
         if misses:
             return self._different(found, reading, misses, text, stated_epochs(lines), cells)
         if doubt := self._doubt(found, reading):
             return Result("inconclusive", doubt)
-        if causes := diagnoser.slight_causes(found, stated_epochs(lines)):
-            misses = found.misses(diagnoser.in_doubles)
-            reason = wording.wrong_numbers(found, misses)
-            return Result("different", reason, found.difference(misses[0]), causes)
+        if misses := diagnoser.misses_in_doubles(found):  # which single floats would excuse
+            if causes := diagnoser.explain(found, stated_epochs(lines))[0]:
+                reason = wording.wrong_numbers(found, misses)
+                return Result("different", reason, found.difference(misses[0]), causes)
+            if diagnoser.hides_an_epoch(found, allowances):
+                return Result("inconclusive", wording.slight_drift(diagnoser))
         ways = wording.ways_of_differing(found, text, has_prompts, len(cells), diagnoser)
         notes = diagnoser.blind_spots(found, allowances) if with_notes else []
         return Result("equivalent", wording.equivalent(found, ways), notes=notes)
@@ -106,14 +110,23 @@ class Checker:
                 return n, numbers
         return None
 
+    def _better_error(
+        self, found: Comparison, reading: Reading, misses: list[Miss], allowances: Vector
+    ) -> tuple[int, list[Number]] | None:
+        """Where only errors differ, one of them that may have been taken for another number."""
+        if any(miss.slot not in found.errors for miss in misses):
+            return None
+        agreeing = (r for r in reading.other_errors if self._agrees(*r, allowances))
+        return next((rival for rival in agreeing if rival[0] == misses[0].slot), None)
+
+    def _agrees(self, slot: int, numbers: list[Number], allowances: Vector) -> bool:
+        return not Comparison(self.reference, {slot: numbers}).misses(allowances)
+
     def _is_wrong_either_way(
         self, reading: Reading, misses: list[Miss], allowances: Vector
     ) -> bool:
-        wrong = {miss.slot for miss in misses}
-        for n, numbers in reading.rivals:
-            if n in wrong and not Comparison(self.reference, {n: numbers}).misses(allowances):
-                wrong.remove(n)
-        return bool(wrong)
+        right = {n for n, numbers in reading.rivals if self._agrees(n, numbers, allowances)}
+        return any(miss.slot not in right for miss in misses)
 
     def _doubt(self, found: Comparison, reading: Reading) -> str | None:
         """Why numbers that agree are still no proof."""

@@ -65,6 +65,13 @@ def large_drift(diagnoser: Diagnoser, distance: float, is_chaotic: bool) -> str:
     )
 
 
+def slight_drift(diagnoser: Diagnoser) -> str:
+    return (
+        "It starts in doubles, and ends as far off as single floats would, which on this session"
+        f" could hide a mistake. The session {diagnoser.short_session} can tell."
+    )
+
+
 def too_long(diagnoser: Diagnoser) -> str:
     return (
         "The numbers differ after training, but this session is too long to measure whether single"

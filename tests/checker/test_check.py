@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import math
 import random
 import re
 import struct
@@ -37,7 +38,8 @@ def lay_out(row, error="error {!r}", head="", planted=None):
     for rows, sse in port("example-1", planted or {}):
         lines.append(head)
         for n, ((x, (c,)), (o,)) in enumerate(zip(OR, rows), 1):
-            lines.append(row.format(n=n, i=n - 1, x=list(x), c=c, o=o, e=(c - o) ** 2))
+            known = {"n": n, "i": n - 1, "x": list(x), "c": c}
+            lines.append(row.format(**known, o=o, e=(c - o) ** 2, u=math.log(o / (1 - o))))
         lines.append(error.format(sse))
     return "\n".join(lines) + "\n"
 
@@ -83,6 +85,9 @@ LAYOUTS = [
     {"row": "{x} -> [{o!r}]"},
     {"row": "in {x[0]:.1f} {x[1]:.1f} out {o:.6f} target {c:.1f}"},
     {"row": "{i} {x[0]} {x[1]} {c} {o:.10f}", "head": "2 inputs and 1 output"},
+    {"row": "{o:.6f}, sq.err: {e:.6f}", "error": "total: 0.9\naverage: {:.6f}"},
+    {"row": "{o:.6f}", "error": "Error {:.6f}, 3 of 4 right"},
+    {"row": "net {u:.6f} gives {o:.6f}"},
     {"row": "{x} gives {o:.6f}, error {e:.6f}"},
     {"row": "> {o!r}", "head": "> (N 'test '((#(-1 -1) #(0))\n  (#(0.25 1) #(1))))"},
     {"row": "[{o!r}]", "head": ">>> net.test([[-1.0, -1.0], [0.25, 1.0]])"},
@@ -187,6 +192,7 @@ def test_other_failures_say_what_they_are(text, said):
             "0.119203 0.500000 0.500000 0.880797 (lines 2 to 5), or 0.1",
         ),
         (lay_out("{o:.6f} (should be 0.{n}23456)"), "two readings"),
+        (lay_out("{o:.6f}", "error 0.75\nall in all {:.6f}"), "two readings"),
         (lay_out("expected {o:.6f}"), "labelled as expected"),
     ],
 )
@@ -233,6 +239,14 @@ def test_a_mistake_within_single_precision_is_still_a_mistake(write):
     result = check(write(session.format(10)), transcript(session.format(11)))
     assert result.verdict == "different"
     assert ["epochs"] in [cause.ids for cause in result.causes]
+
+
+def test_a_long_error_shows_what_short_outputs_hide():
+    text = transcript(
+        (TRANSCRIPTS / "two-layer-xor.scm").read_text().replace("#f", "#f #:epochs 4999")
+    )
+    text = re.sub(r"#\((.*)\)", lambda found: f"{float(found[1]):.5f}", text).replace("4999", "")
+    assert [cause.ids for cause in judge(text, "two-layer-xor").causes] == [["epochs"]]
 
 
 def test_tolerance_and_strict():
