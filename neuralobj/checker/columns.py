@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from neuralobj.checker.labels import Labelled, Role
-from neuralobj.checker.precision import shows
+from neuralobj.checker.precision import most_decimals, shows
 from neuralobj.data.vectors import Examples
 from neuralobj.kernel import Matrix, Vector, sigmoid
 
@@ -48,18 +48,21 @@ def _without_echoes(table: list[Cells], examples: Examples) -> list[Cells]:
     """The columns that are not inputs, targets, row numbers, or labelled as something else."""
     rows = len(table[0])
     stated: list[Sequence[float]] = [*zip(*examples.inputs.floats), *zip(*examples.targets.floats)]
-    stated += [range(rows), range(1, rows + 1)]
+    stated += [range(rows), range(1, rows + 1), [n / rows for n in range(1, rows + 1)]]
     spare = len(table) - examples.targets.width
     aside: set[int] = set()
     # A net that has converged prints its targets too, but at greater length.
     for k in sorted(range(len(table)), key=lambda k: table[k][0].number.digits):
         column = table[k]
-        if len(aside) == spare or column[0].role is Role.OUTPUT:
+        is_count = all(cell.number.is_whole for cell in column) and any(
+            cell.number.value not in (0, 1) for cell in column
+        )  # which no sigmoid gives
+        if len(aside) == spare or (column[0].role is Role.OUTPUT and not is_count):
             continue
         echoed = next((known for known in stated if _is(column, known)), None)
         if echoed is not None:
             stated.remove(echoed)
-        if echoed is not None or all(cell.role in _NOT_OUTPUTS for cell in column):
+        if echoed is not None or is_count or all(cell.role in _NOT_OUTPUTS for cell in column):
             aside.add(k)
     # Beside those, one whole number in every row is a bias or a unit's number. Alone, it may be
     # what a saturated net gives.
@@ -106,6 +109,6 @@ def _is_sum(column: Cells, outputs: list[Cells]) -> bool:
 
 def _is(column: Cells, values: Sequence[float], source: Sequence[Cells] = ()) -> bool:
     """Whether the column shows these values, which may come from the rounded `source`."""
-    decimals = max((cell.number.decimals or 0 for c in source for cell in c), default=math.inf)
-    slack = 2 * len(source) * 0.1**decimals
+    decimals = most_decimals(cell.number for cells in source for cell in cells)
+    slack = 2 * len(source) * 0.1**decimals if decimals > 1 else 0
     return all(shows(cell.number, x, slack) for cell, x in zip(column, values))

@@ -52,6 +52,7 @@ _STATED_EPOCHS = re.compile(
     rf"(?<![\d.])(\d{{1,9}}) (?:training )?{_EPOCH}\b|{_EPOCH}\W{{1,3}}(\d{{1,9}})(?![\d.])", re.I
 )
 _NEW_PART = re.compile(r"[-=]>|[|\u2192]")  # at which a label stops
+_EPOCH_TITLE = re.compile(r"\W*epoch\W+\d", re.IGNORECASE)
 _UNIT_OF_TIME = re.compile(r" ?(?:[mn]?s|secs?|seconds)\b")
 _QUANTITIES = {
     "hidden deltas": _any_of(r"hdelta dh (?:hidden|hid|h)\sdelta deltas?\s(?:hidden|hid|h)"),
@@ -80,6 +81,7 @@ def label(lines: list[Line]) -> list[Labelled]:
                 carried = ()
             continue
         words: tuple[str, ...] = ()
+        quantity = _quantity(" ".join(carried))
         for n, (number, header) in enumerate(zip(line.numbers, _headers(heading, line))):
             if n and _NEW_PART.search(line.text, line.numbers[n - 1].span[1], number.span[0]):
                 words = ()
@@ -93,12 +95,15 @@ def label(lines: list[Line]) -> list[Labelled]:
                 role = Role.REMARK if number.is_whole else Role.ERROR
             elif role is Role.BARE and labelled and _repeats_error(number, labelled[-1]):
                 role = Role.ASIDE
+            if role is Role.ERROR and is_after_heading and _EPOCH_TITLE.match(heading.text):
+                role = Role.OTHER_ERROR
             if role is Role.ERROR:
                 is_recalled = _EARLIER.search(text) and number.value in errors
                 role = Role.OTHER_ERROR if is_recalled else role
                 errors.add(number.value)
             gap = n == 0, n == 0 and is_after_heading, "".join(number.words[-1:])
-            labelled.append(Labelled(number, role, _quantity(text or " ".join(carried)), gap))
+            quantity = _quantity(text) if text else quantity
+            labelled.append(Labelled(number, role, quantity, gap))
         if words:
             carried = words[-LABEL_WORDS:] if _role(" ".join(words)) is not Role.ERROR else ()
         is_after_heading = False

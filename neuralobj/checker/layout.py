@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from neuralobj.checker.columns import is_echo, output_columns
 from neuralobj.checker.labels import Labelled, Role
+from neuralobj.checker.precision import shows
 from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Slot
 from neuralobj.checker.scanner import Number
 
@@ -23,6 +24,7 @@ USUAL = 100
 UNLABELLED_ERROR = 50
 LIKELY_ECHO = -25  # for a whole number, or one that the session states
 NAMED_IN_A_TRACE = 50
+BEFORE_ITS_AVERAGE = -25
 UNEVEN = -100  # for a table whose rows are not laid out alike
 ACCOUNTED_FOR = 1  # for each other column of a table that is known for what it is
 STUCK = (0, 0.5, 1)  # outputs of a broken net, which a session may well state too
@@ -96,14 +98,19 @@ class _Finder:
             if slot.kind == OUTPUT:
                 self._found[key] = list(self._tables(slot))
             elif slot.kind == ERROR:
-                self._found[key] = list(self._errors())
+                self._found[key] = list(self._errors(slot))
             else:
                 self._found[key] = list(self._trace_lines(slot, by_name))
         return self._found[key]
 
-    def _errors(self) -> Iterator[Candidate]:
+    def _errors(self, slot: Slot) -> Iterator[Candidate]:
+        rows = len(slot.examples.rows) if slot.examples else 1
         for n, cell in enumerate(self.cells):
             merit = _AS_ERROR.get(cell.role, UNLABELLED_ERROR) + self.doubts[n]
+            average = cell.number.value / rows
+            others = (other for other in self.cells[n + 1 : n + 3] if other.role is Role.ERROR)
+            if rows > 1 and any(shows(other.number, average) for other in others):
+                merit += BEFORE_ITS_AVERAGE
             yield Candidate(n, n + 1, merit, [cell])
 
     def _trace_lines(self, slot: Slot, by_name: bool) -> Iterator[Candidate]:

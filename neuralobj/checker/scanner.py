@@ -110,7 +110,10 @@ def _line(text: str, line: int) -> Line:
         all_words += new_words
         is_whole = match[0].lstrip("+-").replace("/", "").isdigit()
         is_r_index = before.strip() == "[" and _AFTER_R_INDEX.match(text, end)
-        if is_whole and (is_r_index or _NUMBERED.search(before) or _COUNTING.match(text, end)):
+        is_total = counter and before.strip() == "of"  # as in "example 1 of 4"
+        if is_whole and (
+            is_r_index or is_total or _NUMBERED.search(before) or _COUNTING.match(text, end)
+        ):
             counter = counter or match[0]
             continue
         value, decimals, digits = _measure(match)

@@ -120,7 +120,8 @@ class Checker:
         return next((rival for rival in agreeing if rival[0] == misses[0].slot), None)
 
     def _agrees(self, slot: int, numbers: list[Number], allowances: Vector) -> bool:
-        return not Comparison(self.reference, {slot: numbers}).misses(allowances)
+        is_rounded = most_decimals(numbers) > 1  # 0 is no way of printing 0.4
+        return not Comparison(self.reference, {slot: numbers}, is_rounded).misses(allowances)
 
     def _is_wrong_either_way(
         self, reading: Reading, misses: list[Miss], allowances: Vector

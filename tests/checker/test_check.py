@@ -38,7 +38,7 @@ def lay_out(row, error="error {!r}", head="", planted=None):
     for rows, sse in port("example-1", planted or {}):
         lines.append(head)
         for n, ((x, (c,)), (o,)) in enumerate(zip(OR, rows), 1):
-            known = {"n": n, "i": n - 1, "x": list(x), "c": c}
+            known = {"n": n, "i": n - 1, "x": list(x), "c": c, "k": int(o > 0.5)}
             lines.append(row.format(**known, o=o, e=(c - o) ** 2, u=math.log(o / (1 - o))))
         lines.append(error.format(sse))
     return "\n".join(lines) + "\n"
@@ -88,6 +88,10 @@ LAYOUTS = [
     {"row": "{o:.6f}, sq.err: {e:.6f}", "error": "total: 0.9\naverage: {:.6f}"},
     {"row": "{o:.6f}", "error": "Error {:.6f}, 3 of 4 right"},
     {"row": "net {u:.6f} gives {o:.6f}"},
+    {"row": "[{n}/4] {o:.6f}"},
+    {"row": "case {n} of 4: {o:.6f} [{k}]"},
+    {"row": "20270102 output {i} {o:.6f}"},
+    {"row": "{o:.6f}", "error": "loss {:.6f}\nEpoch 1/2\nloss 0.25\nEpoch 2/2\nloss 0.2"},
     {"row": "{x} gives {o:.6f}, error {e:.6f}"},
     {"row": "> {o!r}", "head": "> (N 'test '((#(-1 -1) #(0))\n  (#(0.25 1) #(1))))"},
     {"row": "[{o!r}]", "head": ">>> net.test([[-1.0, -1.0], [0.25, 1.0]])"},
