@@ -10,6 +10,7 @@ from neuralobj.two_layer import create_two_layer_net
 if TYPE_CHECKING:
     from neuralobj.checker.verdict import assert_matches, check
     from neuralobj.data.datasets import dataset
+    from neuralobj.grader.grading import grade
     from neuralobj.loading import load_net
     from neuralobj.study.evaluation import evaluate
     from neuralobj.tables.reading import read_data
@@ -23,6 +24,7 @@ __all__ = [
     "create_two_layer_net",
     "dataset",
     "evaluate",
+    "grade",
     "load_net",
     "read_data",
 ]
@@ -33,6 +35,7 @@ _HOMES = {
     "check": "checker.verdict",
     "dataset": "data.datasets",
     "evaluate": "study.evaluation",
+    "grade": "grader.grading",
     "load_net": "loading",
     "read_data": "tables.reading",
 }

@@ -46,10 +46,14 @@ class Checker:
     """Checks any number of outputs against one session."""
 
     def __init__(
-        self, session: Session, tolerance: float | None = None, strict: bool = False
+        self,
+        session: Session,
+        tolerance: float | None = None,
+        strict: bool = False,
+        fewest_decimals: int = FEWEST_DECIMALS,
     ) -> None:
         self.tolerance = None if tolerance is None else check_nonnegative("tolerance", tolerance)
-        self.strict = strict
+        self.strict, self.fewest_decimals = strict, fewest_decimals
         self.reference = make_reference(session)
         self.diagnoser = Diagnoser(self.reference, self.tolerance)
 
@@ -135,8 +139,8 @@ class Checker:
             return wording.unplaced(found, reading.strays)
         decimals = most_decimals(found.numbers)
         is_exact = list(chain(*found.values.values())) == list(chain(*self.reference.blocks))
-        if decimals < FEWEST_DECIMALS and not is_exact:
-            return wording.few_decimals(decimals, FEWEST_DECIMALS)
+        if decimals < self.fewest_decimals and not is_exact:
+            return wording.few_decimals(decimals, self.fewest_decimals)
         large = found.misses([LARGE_DRIFT] * len(self.reference.slots))
         if large and self.tolerance is None:
             is_chaotic = not found.misses(self.diagnoser.in_doubles)

@@ -38,10 +38,4 @@ def main(options: Namespace) -> int:
                 complaints.append(console.describe(error))
                 results.append(Result("unreadable", complaints[-1], file=file))
             advance(1)
-    for complaint in complaints:
-        console.complain(complaint)
-    if len(results) > 1 or not complaints or options.format != "text":
-        console.print_result(FORMATS[options.format](results), options.format)
-    if complaints:
-        return console.BAD_INPUT
-    return console.SUCCESS if all(results) else console.FAILURE
+    return console.finish(results, complaints, FORMATS[options.format], options.format)

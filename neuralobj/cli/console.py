@@ -2,6 +2,10 @@
 
 import os
 import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 SUCCESS, FAILURE, BAD_INPUT = 0, 1, 2
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports these signals
@@ -33,3 +37,16 @@ def print_result(text: str, form: str) -> None:
     """Excel on Windows reads accents in a CSV file as UTF-8 only after a byte order mark."""
     for_excel = form == "csv" and os.name == "nt" and not sys.stdout.isatty()
     print("\ufeff" + text if for_excel and not text.isascii() else text, end="")
+
+
+def finish(
+    results: list[Result], complaints: list[str], write: Callable[[list[Result]], str], form: str
+) -> int:
+    """Print the results for some files, of which a few may not have been read. Gives the status."""
+    for complaint in complaints:
+        complain(complaint)
+    if len(results) > 1 or not complaints or form != "text":
+        print_result(write(results), form)
+    if complaints:
+        return BAD_INPUT
+    return SUCCESS if all(results) else FAILURE

@@ -7,6 +7,7 @@ from neuralobj.engine import exact, floats, python
 from neuralobj.engine.choice import seconds_an_update
 from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
+from neuralobj.engine.threads import cores
 from neuralobj.engine.together import map_side_by_side, train_all, train_together
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
@@ -15,6 +16,7 @@ __all__ = [
     "as_floats",
     "average_error",
     "checkpoints",
+    "cores",
     "map_side_by_side",
     "outputs",
     "seconds_an_update",

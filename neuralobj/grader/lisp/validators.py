@@ -1,0 +1,190 @@
+"""Judges the two validators by the rows that they train on and test, or else by their results."""
+
+import random
+from itertools import chain
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from neuralobj import backprop
+from neuralobj.grader.lisp.asking import Ask
+from neuralobj.grader.lisp.stand_ins import check_datum, error_of, forward_propagate
+from neuralobj.grader.marks import Fault
+from neuralobj.grader.values import is_near, number, row_numbers, shown, small_matrix
+from neuralobj.kernel import Matrix
+
+SETTINGS = {"num-hidden-units": 3, "alpha": 0.75, "initial-bounds": 0.25, "max-iterations": 11}
+N_IN, N_OUT = 6, 2
+TINY = 1e-7  # bounds that make every output 0.5
+LEARNED, NOT_LEARNED = 0.02, 0.04  # errors, where answering 0.5 for 0.1 or 0.9 costs 0.08
+
+
+class Fold(NamedTuple):
+    """A call to net-build, and the tests of the net that it returned."""
+
+    trained: list[int]
+    weights: list[Matrix]
+    tested: list[tuple[int, Any]]  # each row, and the datum that stood for it
+
+
+def judge_simple_generalization(ask: Ask) -> list[str]:
+    remarks = []
+    for count in (20, 21):
+        data = _rows(count)
+        folds, result = _watched(ask, data)
+        if not folds:
+            _check_results(ask, [])
+            return []
+        if len(folds) > 1:
+            raise Fault(f"It builds {len(folds)} nets, and should build one.")
+        trained = sorted(folds[0].trained)
+        if trained[0] >= count // 2 or len(trained) not in (count // 2, (count + 1) // 2):
+            raise Fault(
+                f"With {count} rows it trains on {row_numbers(trained)}, not on the first half."
+            )
+        _check_tests(folds, count, f"With {count} rows")
+        _check_average(folds, data, result)
+        if trained != list(range(len(trained))):
+            remarks = ["It mixes the rows before it halves them."]
+    return remarks
+
+
+def judge_k_fold_validation(ask: Ask) -> list[str]:
+    remarks = []
+    for count, k in ((20, 2), (24, 3), (26, 4)):
+        data, case = _rows(count), f"With {count} rows and k = {k}"
+        folds, result = _watched(ask, data, k)
+        if not folds:
+            _check_results(ask, [4])
+            return []
+        if len(folds) != k:
+            hint = " k is the number of folds, not their size." if len(folds) * k == count else ""
+            raise Fault(f"{case} it builds {len(folds)} nets, and should build {k}.{hint}")
+        tested = _check_tests(folds, count, case)
+        if sorted(chain(*tested)) != list(range(count)):
+            rows = row_numbers(list(chain(*map(sorted, tested))))
+            raise Fault(f"{case} it tests {rows}. Each row should be tested once.")
+        sizes = list(map(len, tested))
+        if max(sizes) - min(sizes) >= (k if count % k else 1):
+            raise Fault(f"{case} its folds have {', '.join(map(str, sizes))} rows.")
+        remarks = _check_average(folds, data, result)
+    return remarks
+
+
+def _rows(count: int) -> list[Any]:
+    """Each row's inputs spell a code of its own in highs and lows, which scaling does not change.
+
+    No column is constant on a few rows, and each spans 0.1 to 0.9 as scale-data would leave it.
+    """
+    rng = random.Random(count)
+    codes = [code for half in rng.sample(range(32), 32) for code in (half, 63 - half)][:count]
+    rows = [
+        [
+            [(code >> bit & 1) + rng.uniform(0, 0.1) for bit in range(N_IN)],
+            [rng.random() for _ in range(N_OUT)],
+        ]
+        for code in codes
+    ]
+    return backprop.scale_data(rows)
+
+
+def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Fold], float]:
+    """The folds that a validator makes of the data, and its result."""
+    folds: list[Fold] = []
+    rows = {tuple(x > 0.5 for x in inputs): n for n, (inputs, _) in enumerate(data)}
+
+    def row_of(datum: Any, callee: str) -> int:
+        check_datum(datum, callee)
+        bias, *inputs = chain(*datum[0])
+        if len(inputs) != N_IN or not is_near(bias, 0.5):
+            raise Fault(f"It gives {callee} a datum without one bias of 0.5 before the inputs.")
+        if (code := tuple(x > 0.5 for x in inputs)) not in rows:
+            raise Fault(f"It gives {callee} {shown(datum)}, which is not in the data.")
+        return rows[code]
+
+    def net_build(its_data: Any, *settings: Any) -> list[Matrix]:
+        _check_settings(settings)
+        if not isinstance(its_data, list) or not its_data:
+            raise Fault(f"It gives net-build {shown(its_data)} as its data.")
+        if len(folds) > len(data):
+            raise Fault("It builds more nets than there are rows.")
+        rng, hidden = random.Random(len(folds)), int(SETTINGS["num-hidden-units"])
+        weights = [small_matrix(hidden, 1 + N_IN, rng), small_matrix(N_OUT, hidden, rng)]
+        folds.append(Fold([row_of(datum, "net-build") for datum in its_data], weights, []))
+        return weights
+
+    def forward(datum: Any, v: Matrix, w: Matrix) -> Matrix:
+        fold = next((fold for fold in folds if is_near([v, w], fold.weights)), None)
+        if folds and fold is None:
+            raise Fault("It tests with other matrices than the V and W that net-build returned.")
+        if fold:
+            fold.tested.append((row_of(datum, "forward-propagate"), datum))
+        return forward_propagate(datum, v, w)
+
+    watch: dict[str, Any] = {"net-build": net_build, "forward-propagate": forward}
+    return folds, number(ask(data, *k, *SETTINGS.values(), watch=watch))
+
+
+def _check_settings(given: tuple[Any, ...]) -> None:
+    for (name, right), found in zip(SETTINGS.items(), given):
+        if not is_near(found, right):
+            raise Fault(f"Given {right} as {name}, it gives net-build {shown(found)}.")
+    modulo, *print_all = given[len(SETTINGS) :]
+    if not isinstance(modulo, int | float) or modulo < SETTINGS["max-iterations"]:
+        raise Fault(f"It gives net-build a modulo of {shown(modulo)}, not max-iterations.")
+    if any(print_all):
+        raise Fault("It asks net-build to print all the errors.")
+
+
+def _check_tests(folds: list[Fold], count: int, case: str) -> list[list[int]]:
+    """The rows that each net is tested on, which should be just those it did not learn."""
+    all_tested = []
+    for fold in folds:
+        unseen = sorted(set(range(count)) - set(fold.trained))
+        # A debug print may test a row twice. If it never calls forward-propagate, the result tells.
+        tested = list(dict.fromkeys(row for row, _ in fold.tested)) or unseen
+        if len(set(fold.trained)) < len(fold.trained):
+            raise Fault(f"{case} it gives net-build some rows twice.")
+        if set(unseen) <= set(tested) and len(tested) == count and unseen:
+            tested = unseen  # it looks at its training error too; the result tells if that counts
+        if leaked := sorted(set(tested) & set(fold.trained)):
+            raise Fault(f"{case} it tests {row_numbers(leaked)} on a net that was trained on them.")
+        if not unseen or sorted(tested) != unseen:
+            unused = row_numbers(sorted(set(unseen) - set(tested))) if unseen else "no row"
+            raise Fault(f"{case}, one net neither learns nor is tested on {unused}.")
+        all_tested.append(tested)
+    return all_tested
+
+
+def _check_average(folds: list[Fold], data: list[Any], result: float) -> list[str]:
+    converted = backprop.convert_data(data)
+    errors = []
+    for fold in folds:
+        as_tested = dict(enumerate(converted)) | dict(fold.tested)  # perhaps scaled by itself
+        unseen = sorted(set(range(len(data))) - set(fold.trained))
+        errors.append([error_of(as_tested[row], fold.weights) for row in unseen])
+    right = fmean(chain(*errors))
+    if is_near(result, right):
+        return []
+    if is_near(result, fmean(map(fmean, errors))):
+        return ["It averages the folds' averages, which weighs the rows of a small fold more."]
+    raise Fault(f"The average error of the held-out rows is {shown(right)}, not {shown(result)}.")
+
+
+def _check_results(ask: Ask, k: list[int]) -> None:
+    """For a validator that does not call net-build."""
+    data = _rows(20)
+    errors = [backprop.net_error([[0.5]] * N_OUT, [[c] for c in targets]) for _, targets in data]
+    right, found = fmean(errors if k else errors[10:]), number(ask(data, *k, 3, 0.0, TINY, 1))
+    if not is_near(found, right):
+        raise Fault(
+            f"It does not call net-build. For a net whose outputs are all 0.5, the held-out rows'"
+            f" average error is {shown(right)}, not {shown(found)}."
+        )
+    levels = [0.1, 0.9] * 6
+    easy = [[[level, n / 11], [level]] for n, level in enumerate(levels)]
+    if number(ask(easy, *k, 3, 2.0, 0.5, 300)) > LEARNED:
+        raise Fault("It does not call net-build, and does not learn even to copy an input.")
+    # Each row has an input of its own, so it can be learned by heart and in no other way.
+    by_heart = [[[0.9 if m == n else 0.1 for m in range(12)], [c]] for n, c in enumerate(levels)]
+    if number(ask(by_heart, *k, 3, 2.0, 0.5, 300)) < NOT_LEARNED:
+        raise Fault("It does not call net-build, and seems to test on rows that it has trained on.")

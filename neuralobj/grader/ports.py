@@ -1,0 +1,237 @@
+"""Marks a port through the protocol of `--run`, on cases from the smallest up.
+
+A part is judged against the reference, or from the port's own earlier answers if those are wrong.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from neuralobj import kernel
+from neuralobj.data.for_net import examples_for, weights_for
+from neuralobj.grader import protocol
+from neuralobj.grader.marks import Fault, Part, judged
+from neuralobj.grader.protocol import Example, Request, flat
+from neuralobj.grader.scheme import check_shared, session_named
+from neuralobj.grader.values import TOLERANCE, is_near, shown, small_matrix, small_targets
+from neuralobj.kernel import Matrix, Vector
+from neuralobj.single_layer import delta_rule
+from neuralobj.two_layer import BIAS, backpropagation
+
+Asker = Callable[[list[Request]], list[Vector]]
+
+SIZES: dict[str, list[tuple[int, ...]]] = {
+    "single": [(1, 1), (2, 1), (2, 2), (3, 2), (2, 3)],
+    "two": [(1, 1, 1), (2, 2, 2), (2, 4, 3), (3, 2, 4)],
+}
+RATE = 0.75
+PROBE = 0.0625  # a weight so small that the sigmoid is straight, and passes a hidden output on
+PROBED = 0.02  # the share by which an update may be off, if worked out from probed hidden outputs
+ERROR_MISTAKES = {"halved-error", "averaged-error"}
+
+
+class Case(NamedTuple):
+    sizes: tuple[int, ...]
+    weights: list[Matrix]
+    examples: list[Example]
+
+    @property
+    def bias(self) -> Vector:
+        return [BIAS] if len(self.weights) == 2 else []
+
+    def start(self, epochs: int = 1) -> list[Request]:
+        return [protocol.new_net(self.sizes, RATE, epochs), protocol.set_weights(self.weights)]
+
+    def outputs(self) -> Vector:
+        return [o for x, _ in self.examples for o in kernel.forward(self.weights, self.bias + x)]
+
+    def trained(self, epochs: int) -> list[Matrix]:
+        layers = list(map(kernel.new_layer, self.weights))
+        rule = backpropagation if self.bias else delta_rule
+        inputs, targets = [self.bias + x for x, _ in self.examples], [c for _, c in self.examples]
+        kernel.train(
+            rule, layers, inputs, targets, list(range(len(inputs))), RATE, epochs, False, [0]
+        )
+        return [layer[0] for layer in layers]
+
+
+class PortJudge:
+    def __init__(self, ask: Asker, net: str) -> None:
+        self.ask, self.net = ask, net
+        self.failed: set[str] = set()
+
+    def mark(self) -> list[Part]:
+        judges: dict[str, Callable[[], None]] = (
+            {"start": self.start} if self.net == "single" else {}
+        )
+        judges |= {"forward": self.forward, "error": self.error}
+        if self.net == "single":
+            judges["update"] = partial(self.update, 0)
+        else:
+            judges |= {"w-update": partial(self.update, 1), "v-update": partial(self.update, 0)}
+        judges["epochs"] = self.epochs
+        parts = []
+        for name, judge in judges.items():
+            parts.append(judged(f"{self.net}/{name}", judge))
+            self.failed |= set() if parts[-1] else {name}
+        return self._with_causes(parts)
+
+    def start(self) -> None:
+        scripts = [
+            [protocol.new_net(case.sizes, RATE, 1), protocol.get_weights(case.weights)]
+            for case in self._cases(1)
+        ]
+        for script, (found,) in self._answers(scripts):
+            _compare(script, "the weights", found, [1.0] * len(found))
+
+    def forward(self) -> None:
+        cases = [*self._cases(1), *self._cases(3)]
+        scripts = [[*case.start(), protocol.test(case.examples)] for case in cases]
+        for case, (script, (found,)) in zip(cases, self._answers(scripts)):
+            _compare(script, "the outputs", found[:-1], case.outputs())
+
+    def error(self) -> None:
+        cases = [*self._cases(1), *self._cases(3)]
+        scripts = [[*case.start(), protocol.test(case.examples)] for case in cases]
+        factor = 0.0
+        for case, (script, ((*outputs, found),)) in zip(cases, self._answers(scripts)):
+            targets = list(chain(*(c for _, c in case.examples)))
+            right = kernel.squared_error(targets, outputs) / len(case.examples)
+            # The Lisp assignment halves its error, so a two-layer port may, if it always does.
+            factor = factor or (0.5 if case.bias and is_near(found, right / 2) else 1)
+            _compare(script, "the error", [found], [factor * right])
+
+    def update(self, layer: int) -> None:
+        cases = list(self._cases(1))
+        scripts = [self._update_script(case) for case in cases]
+        for case, (script, (*probes, tested, found)) in zip(cases, self._answers(scripts)):
+            split = len(flat(case.weights[:1]))
+            part = slice(split, None) if layer else slice(split)
+            right = flat(case.trained(1))[part]
+            if not is_near(found[part], right) and not (
+                self.failed - {"start", "error"}
+                and _follows(case, probes, tested[:-1], found, layer)
+            ):
+                name = "the new V" if case.bias and not layer else "the new W"
+                _compare([*case.start(), *script[-2:]], name, found[part], right)
+
+    def epochs(self) -> None:
+        """Against the same updates asked for one at a time, if an update is wrong already."""
+        plans = [(1, 2, 1), (2, 1, 1), (3, 3, 1), (3, 2, 2)]  # examples, epochs and trainings
+        cases = [(case, *plan[1:]) for plan in plans for case in self._cases(plan[0])]
+        scripts = []
+        for case, epochs, trainings in cases:
+            at_once = [protocol.train(case.examples)] * trainings
+            singly = [protocol.train([example]) for example in case.examples] * epochs * trainings
+            weights = protocol.get_weights(case.weights)
+            scripts.append(
+                [*case.start(), *singly, weights, *case.start(epochs), *at_once, weights]
+            )
+        for (case, epochs, trainings), (script, (own, found)) in zip(cases, self._answers(scripts)):
+            is_update_wrong = self.failed - {"start", "error"}
+            right = own if is_update_wrong else flat(case.trained(epochs * trainings))
+            _compare(script[-3 - trainings :], "the weights", found, right)
+
+    def _cases(self, count: int) -> Iterator[Case]:
+        rng = random.Random(count)
+        for sizes in SIZES[self.net]:
+            widths = [sizes[0] + len(sizes) - 2, *sizes[1:-1]]  # with the bias, if it has one
+            weights = [small_matrix(rows, width, rng) for rows, width in zip(sizes[1:], widths)]
+            examples = [
+                (x, small_targets(sizes[-1], rng)) for x in small_matrix(count, sizes[0], rng)
+            ]
+            yield Case(sizes, weights, examples)
+
+    def _update_script(self, case: Case) -> list[Request]:
+        """Tests that show the port's own hidden outputs, and then a test and an update."""
+        script = []
+        if case.bias:
+            v, w = case.weights
+            zeros = [[0.0] * len(row) for row in v]
+            units = [[[PROBE * (k == n) for k in range(len(v))]] * len(w) for n in range(len(v))]
+            nothing = [[0.0] * len(v)] * len(w)
+            for weights in ([zeros, nothing], [zeros, units[0]], *([v, unit] for unit in units)):
+                script += [*case._replace(weights=weights).start(), protocol.test(case.examples)]
+        last = protocol.train(case.examples), protocol.get_weights(case.weights)
+        return [*script, *case.start(), protocol.test(case.examples), *last]
+
+    def _answers(self, scripts: list[list[Request]]) -> Iterator[tuple[list[Request], Matrix]]:
+        answers = iter(self.ask(list(chain(*scripts))))
+        for script in scripts:
+            yield script, [next(answers) for request in script if request.answer]
+
+    def _with_causes(self, parts: list[Part]) -> list[Part]:
+        """Play the short session, and give what `check` says to the part that it concerns."""
+        failing = [n for n, part in enumerate(parts) if part.status == "fail"]
+        name = f"short-{self.net}-layer"
+        try:
+            answers = self.ask(_session_script(name)) if failing else []
+        except Fault:
+            return parts
+        text = "".join(f"{' '.join(map(repr, a[:-1]))}\nerror {a[-1]!r}\n" for a in answers)
+        causes = check_shared(name, text).causes if answers else []
+        for n in failing:
+            is_error = parts[n].name.endswith("error")
+            its = [c for c in causes if any((id in ERROR_MISTAKES) == is_error for id in c.ids)]
+            parts[n] = replace(parts[n], causes=its)
+        return parts
+
+
+def _compare(script: list[Request], what: str, found: Vector, right: Vector) -> None:
+    if not is_near(found, right):
+        case = "; ".join(request.text for request in script)
+        raise Fault(f"For `{case}`, {what} should be {shown(right)}, not {shown(found)}.")
+
+
+def _follows(case: Case, probes: Matrix, o: Vector, found: Vector, layer: int) -> bool:
+    """Whether an update is right, given the port's own outputs and its own change to W."""
+    ((x, c),), odelta = case.examples, [0.0] * len(o)
+    kernel.output_deltas(c, o, odelta)
+    if not case.bias:
+        w = kernel.new_layer(case.weights[0])[0]
+        kernel.adjust(w, x, odelta, RATE)
+        return is_near(found, flat([w]), 3 * TOLERANCE)
+    at_0, with_h_at_0, *with_each_h = (answer[0] for answer in probes)
+    if with_h_at_0 == at_0:
+        return False
+    h = [at_0 * (y - at_0) / (with_h_at_0 - at_0) for y in with_each_h]
+    old_v, old_w = case.weights
+    split = len(flat([old_v]))
+    changes = [new - old for new, old in zip(found, flat(case.weights))]
+    if layer == 1:
+        right = [[0.0] * len(h) for _ in odelta]
+        kernel.adjust(right, h, odelta, RATE)
+        return _is_roughly(changes[split:], flat([right]))
+    own_odelta = [change / (RATE * h[0] or 1) for change in changes[split :: len(h)]]
+    v_changes = [changes[start : start + 1 + len(x)] for start in range(0, split, 1 + len(x))]
+    for deltas in (odelta, own_odelta):
+        hdelta, right = [0.0] * len(h), [[0.0] * len(x) for _ in h]
+        kernel.hidden_deltas(old_w, h, deltas, hdelta)
+        kernel.adjust(right, x, hdelta, RATE)
+        # Its bias may have another value, or come last; that is the forward pass's mistake.
+        for inputs in (slice(1, None), slice(-1)):
+            if _is_roughly(flat([[row[inputs] for row in v_changes]]), flat([right])):
+                return True
+    return False
+
+
+def _is_roughly(changes: Vector, right: Vector) -> bool:
+    return is_near(changes, right, PROBED * max(map(abs, right)) + TOLERANCE)
+
+
+def _session_script(name: str) -> list[Request]:
+    session = session_named(name)
+    net = session.nets[0].net
+    sizes = [size for its_name, size in net.settings.items() if its_name.startswith("n_")]
+    script = [protocol.new_net(sizes, net.rate, net.settings["epochs"])]
+    for step in session.steps:
+        if step.message == "set-weights":
+            script.append(protocol.set_weights(weights_for(net, step.data)))
+            continue
+        inputs, targets, _ = examples_for(net, step.data)
+        examples = [(i[len(net.bias) :], c) for i, c in zip(inputs.floats, targets.floats)]
+        script.append((protocol.train if step.message == "train" else protocol.test)(examples))
+    return script

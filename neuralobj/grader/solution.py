@@ -1,0 +1,117 @@
+"""A solution as handed in, loaded by its language's driver, whose functions can be called.
+
+The driver reads data in its own language: first a list of names, and then for each call
+[name, stand-ins, arguments]. It reports on lines that start with "neuralobj ", in JSON:
+
+    ["value", x]             the result; at first, each name's arity and the troubles of loading
+    ["error", text]          the call failed
+    ["ask", name, arguments] a stand-in was called, and waits for its result
+
+What the solution prints goes to standard error. A net that a call returned goes by "net".
+"""
+
+import json
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from neuralobj.data.text_files import read_text
+from neuralobj.errors import counted
+from neuralobj.grader.languages import Language
+from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing, quoted
+from neuralobj.grader.process import Process, Run
+
+StandIns = Mapping[str, Callable[..., Any]]
+
+MARK = "neuralobj "
+LOADING = 3  # times a part's timeout
+
+
+class Solution:
+    def __init__(
+        self, language: Language, files: list[str], names: Sequence[str], run: Run
+    ) -> None:
+        self.language, self.names, self.run = language, names, run
+        copies = [
+            os.path.join(run.scratch, f"{n}-{os.path.basename(f)}") for n, f in enumerate(files)
+        ]
+        for file, copy in zip(files, copies):
+            text = read_text(file)
+            with open(copy, "w", encoding="utf-8") as out:
+                out.write(text)
+        self._command = language.command(os.path.dirname(os.path.abspath(files[-1])), copies)
+        self._process: Process | None = None
+        self._arities: dict[str, list[int] | None] = {}
+        self._troubles: list[str] = []
+        self.printed = ""  # by the latest call
+
+    def start_part(self) -> None:
+        """Load it, if it is not running, and start the clock."""
+        if self._process is None:
+            loading = self.run._replace(timeout=LOADING * self.run.timeout)
+            self._process = Process(self._command, loading)
+            self._send([self._spelled(name) for name in self.names])
+            arities, troubles = self._answer({})
+            self._arities, self._troubles = dict(zip(self.names, arities)), troubles or []
+            self._process.run = self.run
+        self._process.deadline = time.monotonic() + self.run.timeout
+
+    def defines(self, name: str) -> bool:
+        return self._arities.get(name) is not None
+
+    def require(self, name: str, parameters: str) -> None:
+        """That the function is there, and takes the assignment's arguments."""
+        arity, count = self._arities[name], len(parameters.split())
+        if arity is None:
+            trouble = f" Loading said: {quoted(self._troubles[0])}" if self._troubles else ""
+            raise Missing(f"It is not defined, or has no body.{trouble}")
+        if not arity[0] <= count <= arity[1]:
+            takes = counted(int(arity[0]), "argument")
+            raise Misshapen(f"It takes {takes}, and the assignment's are ({parameters}).")
+
+    def call(self, name: str, *arguments: Any, stand_ins: StandIns | None = None) -> Any:
+        """The function's result, while we answer its calls to the functions in `stand_ins`."""
+        by_spelling = {self._spelled(name): f for name, f in (stand_ins or {}).items()}
+        if self._process is None:
+            self.start_part()
+        self._send([self._spelled(name), list(by_spelling), list(arguments)])
+        return self._answer(by_spelling)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process = None
+
+    def _spelled(self, name: str) -> str:
+        return name.replace("-", self.language.hyphen)
+
+    def _send(self, data: Any) -> None:
+        assert self._process
+        self._process.send(self.language.write(data) + "\n")
+
+    def _answer(self, stand_ins: StandIns) -> Any:
+        assert self._process
+        try:
+            kind, *items = self._report()
+            while kind == "ask":
+                name, arguments = items
+                self._send(stand_ins[name](*arguments or []))
+                kind, *items = self._report()
+            self.printed = self._process.new_errors()
+        except BaseException:
+            self.close()  # it is in the middle of a call, so the next part starts afresh
+            raise
+        if kind == "error":
+            raise Crashed(f"It stopped with an error: {quoted(items[0])}")
+        return items[0]
+
+    def _report(self) -> list[Any]:
+        assert self._process
+        while (line := self._process.next_line()) is not None:
+            if line.startswith(MARK):
+                try:
+                    return list(json.loads(line.removeprefix(MARK)))
+                except (ValueError, RecursionError):
+                    raise Fault("It gave a result that is too large or too deep to read.") from None
+        raise self._process.crash()

@@ -1,0 +1,123 @@
+"""The Lisp assignment in Lisp: each planted fault costs its own part, and no other."""
+
+import shutil
+
+import pytest
+from support import ROOT
+
+from neuralobj import grade
+
+pytestmark = pytest.mark.skipif(not shutil.which("sbcl"), reason="needs sbcl")
+
+
+def changed(text, *pairs):
+    for old, new in zip(pairs[::2], pairs[1::2]):
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+RIGHT = changed(
+    (ROOT / "docs" / "hw4.lisp").read_text(),
+    *("(shuffle data) (dolist (datum data)", "(dolist (datum (shuffle data))"),
+    *("for start = 0", "for start = 0 then end"),
+)
+SHUFFLED = "(dolist (datum (shuffle data))"
+SIGMOID = "(/ 1 (+ 1 (exp (- u))))"
+FOLDS = "(append (subseq data 0 start) (subseq data end))"
+HALVES = "(subseq data 0 half) (subseq data half)"
+
+
+def lost(result):
+    return {part.name: part for part in result.parts if not part}
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        (),
+        (
+            HALVES,
+            "(subseq data 0 (ceiling (length data) 2)) (subseq data (ceiling (length data) 2))",
+        ),
+        (";;; A solution", "(setf *read-default-float-format* 'double-float) ;"),
+        (
+            ";;; A solution",
+            "(defpackage :hw (:use :cl)) (in-package :hw) (ccl::save) (quit) (loop) ;",
+        ),
+        (";;; A solution", '(defun sigmoid (u) "To do") (read) (print "caf\u00e9") ) ;'),
+        (SIGMOID, f"(progn (print u) {SIGMOID})"),
+        (
+            *("(apply #'back-propagate datum", "(apply #'update datum"),
+            *("(defun back-propagate (datum", "(defun update (datum"),
+            *("(defun errors", "(defun back-propagate (d a v w) (update d a v w)) (defun errors"),
+        ),
+    ],
+    ids=["as it is", "other half", "doubles", "odd forms", "stub first", "prints", "own update"],
+)
+def test_what_the_assignment_allows(write, changes):
+    result = grade(write(changed(RIGHT, *changes), "hw.lisp"))
+    assert (result.score, result.max_score) == (7, 7), result
+
+
+@pytest.mark.parametrize(
+    ("part", "status", "old", "new", "said"),
+    [
+        ("sigmoid", "fail", "(exp (- u))", "(exp u)", "For 1.0 it should give 0.731059"),
+        ("sigmoid", "missing", SIGMOID, '"The sigmoid of u"', "no body"),
+        ("sigmoid", "crashed", "(exp (- u))", "(exp (- x))", "The variable X is unbound"),
+        ("sigmoid", "timed-out", SIGMOID, "(loop)", "no answer in 2 s"),
+        ("net-error", "fail", "(* 0.5 (dot misses misses))", "(dot misses misses)", "1/2"),
+        ("net-error", "fail", "(* 0.5 (dot misses misses))", "(list (list 0.5))", "1 by 1 matrix"),
+        ("forward-propagate", "fail", "(column (activate w", "(list (activate w", "column"),
+        ("back-propagate", "fail", "(+ weight (*", "(- weight (*", "wrong sign"),
+        ("back-propagate", "fail", "back-propagate (datum alpha", "back-propagate (alpha", "takes 3"),
+        ("net-build", "fail", SHUFFLED, "(dolist (datum data)", "same order"),
+        ("net-build", "fail", SHUFFLED, "(dolist (datum (shuffle (rest data)))", "never learns from row 1"),
+        ("net-build", "fail", SHUFFLED, "(dolist (datum (subseq (shuffle data) 0 4))", "every row once"),
+        ("net-build", "fail", SHUFFLED, "(dolist (datum (convert-data data))", "converted already"),
+        ("net-build", "fail", "(setf net (apply", "(progn (apply", "does not go on"),
+        ("net-build", "fail", "  net)\n", "  nil)\n", "list of V and W, and returns nothing"),
+        ("net-build", "fail", "(* 2.0 bound)) bound", "2.0) 1", "spread from -0.25 to 0.25"),
+        ("net-build", "fail", "from 1 to max", "from 0 to max", "does 14 iterations"),
+        ("net-build", "fail", "(return)", "nil", "does not stop"),
+        ("net-build", "fail", "(< (reduce #'max errors)", "(< (mean errors)", "stops though"),
+        ("net-build", "fail", "(mean errors))", "(reduce #'+ errors))", "print the mean error"),
+        ("simple-generalization", "fail", HALVES, "(subseq data 0 half) (subseq data 0 half)", "trained on them"),
+        ("simple-generalization", "fail", HALVES, "(subseq data half) (subseq data 0 half)", "first half"),
+        ("simple-generalization", "fail", "(mean (held", "(reduce #'+ (held", "average error"),
+        ("k-fold-validation", "fail", FOLDS, "data", "trained on them"),
+        ("k-fold-validation", "fail", "(+ (length data) fold) k", "(length data) k", "tested once"),
+    ],
+)  # fmt: skip
+def test_a_fault_costs_its_own_part(write, part, status, old, new, said):
+    text = changed(RIGHT, old, new)
+    found = lost(grade(write(text, "hw.lisp"), timeout=2 if status == "timed-out" else 30))
+    assert {name: part.status for name, part in found.items()} == {part: status}
+    assert said in found[part].reason
+
+
+def test_making_up_for_an_earlier_slip_costs_nothing_more(write):
+    text = changed(
+        RIGHT,
+        *("(list (adjust v alpha hdelta i) (adjust w alpha odelta h))", "(list (adjust w alpha odelta h) (adjust v alpha hdelta i))"),
+        *("(apply #'back-propagate datum alpha net)", "(reverse (apply #'back-propagate datum alpha net))"),
+    )  # fmt: skip
+    assert list(lost(grade(write(text, "hw.lisp")))) == ["back-propagate"]
+
+
+def test_overflow_is_a_remark(write):
+    assert "overflows at -100" in grade(write(RIGHT, "hw.lisp")).parts[0].remarks[0]
+
+
+def test_a_template_is_loaded_first_or_by_the_solution(write):
+    helpers, marker, rest = RIGHT.partition("(defun sigmoid")
+    template = write(helpers + '(defun sigmoid (u) "To do")', "template.lisp")
+    assert grade(write(marker + rest, "hw.lisp"), with_file=template)
+    assert grade(write('(load "template")' + marker + rest, "hw.lisp"))
+
+
+def test_k_as_the_size_of_a_fold(write):
+    text = changed(RIGHT, "fold below k", "fold below (floor (length data) k)")
+    text = changed(text, "(floor (+ (length data) fold) k)", "k")
+    assert "not their size" in lost(grade(write(text, "hw.lisp")))["k-fold-validation"].reason

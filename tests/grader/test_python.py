@@ -1,0 +1,180 @@
+"""Solutions in Python, which need no other interpreter: marks, formats, and keeping them in bounds."""
+
+import csv
+import io
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, environment
+
+from neuralobj import InputError, grade
+
+SIGMOID = "import math\ndef sigmoid(u):\n    return 1 / (1 + math.exp(-u))\n"
+NET_ERROR = """
+def net_error(output, correct_output):
+    return sum((c - o) ** 2 for (o,), (c,) in zip(output, correct_output)) / 2
+"""
+
+
+def statuses(result):
+    return [part.status for part in result.parts]
+
+
+@pytest.mark.parametrize(("file", "score"), [("backprop.py", 7), ("single_layer.py", 3)])
+def test_the_package_gets_full_marks(file, score):
+    result = grade(ROOT / "neuralobj" / file)
+    assert (bool(result), result.score) == (True, score), result
+
+
+def test_top_level_calls_and_stubs_cost_nothing_else(write):
+    rest = """
+def forward_propagate(datum, v, w):
+    "To do."
+def net_build(*_):
+    raise NotImplementedError()
+print(undefined); input(); exit()
+for _ in range(10**9): net_build()
+"""
+    assert (
+        statuses(grade(write(SIGMOID + rest + NET_ERROR, "hw.py")))
+        == ["pass"] * 2 + ["missing"] * 5
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "said"),
+    [
+        ("while True: print('x' * 10**5)", "timed-out", "after printing 10 MB"),
+        ("import os; os._exit(3)", "crashed", "exited with status 3"),
+        ("raise ValueError('\\x1b[2Jno\\nway')", "crashed", "ValueError: ?[2Jno way"),
+        ("return input()", "crashed", "EOFError"),
+    ],
+)
+def test_a_runaway_costs_its_own_part(write, body, status, said):
+    result = grade(write(f"def sigmoid(u):\n    {body}\n{NET_ERROR}", "hw.py"), timeout=60)
+    assert statuses(result)[:2] == [status, "pass"]
+    assert said in result.parts[0].reason
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+def test_memory_is_limited(write):
+    result = grade(
+        write("import mmap\ndef sigmoid(u): mmap.mmap(-1, 5 * 2**30, mmap.MAP_PRIVATE)", "hw.py")
+    )
+    assert "Cannot allocate memory" in result.parts[0].reason
+
+
+def test_it_gets_a_scratch_folder_and_no_secrets(write, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MY_TOKEN", "hunter2")
+    body = "open('left.txt', 'w').close(); return f'{os.getenv(\"MY_TOKEN\")} {os.getcwd()}'"
+    reason = grade(write(f"import os\ndef sigmoid(u):\n    {body}", "hw.py")).parts[0].reason
+    assert not os.path.exists(reason.partition("returns None ")[2].rstrip("."))
+    assert "returns None" in reason
+    assert os.listdir() == ["hw.py"]
+
+
+@pytest.fixture
+def parent_of_a_child(write):
+    """A solution whose child holds a connection open for as long as it lives; and the listener."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        child = f"import socket, time; s = socket.create_connection({server.getsockname()}); print(flush=True); time.sleep(99)"
+        start = f"subprocess.Popen([sys.executable, '-c', {child!r}], stdout=-1).stdout.readline()"
+        yield (
+            lambda then: write(
+                f"import subprocess, sys\ndef sigmoid(u):\n    {start}\n    {then}", "hw.py"
+            ),
+            server,
+        )
+
+
+def assert_ends(connection):
+    with connection:
+        connection.settimeout(30)
+        try:
+            assert connection.recv(1) == b""
+        except ConnectionResetError:  # as Windows has it
+            return
+
+
+def test_its_children_end_with_it(parent_of_a_child):
+    solution, server = parent_of_a_child
+    assert statuses(grade(solution("return 9"), timeout=60))[0] == "fail"
+    assert_ends(server.accept()[0])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_ends_them_too(parent_of_a_child):
+    solution, server = parent_of_a_child
+    code = "import signal, sys; from neuralobj.cli import main; signal.signal(2, signal.default_int_handler); main()"
+    command = [sys.executable, "-c", code, "grade", solution("while True: pass"), "--timeout", "99"]
+    with subprocess.Popen(command, env=environment()) as process:
+        connection, _ = server.accept()
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
+    assert_ends(connection)
+
+
+def test_a_class_in_each_format(cli, write, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    write(SIGMOID.replace("\n", "\r\n").encode("utf-16"), "=ann.py")
+    write(SIGMOID + NET_ERROR, "bo.py")
+    status, text, _ = cli("grade", "*.py")
+    assert (status, text.splitlines()[-1].split()[:6]) == (
+        1,
+        ["bo.py", "2", "of", "7", "pass", "pass"],
+    )
+
+    ann, _ = json.loads(cli("grade", "*.py", "--format", "json")[1])
+    assert list(ann) == ["file", "score", "max_score", "parts"]
+    assert ann["parts"][0] == {
+        "name": "sigmoid",
+        "status": "pass",
+        "reason": "",
+        "remarks": [],
+        "causes": [],
+    }
+
+    status, text, err = cli("grade", "=ann.py", "gone.py", "--format", "csv")
+    rows = [
+        (row["file"], row["score"], row["net-error"]) for row in csv.DictReader(io.StringIO(text))
+    ]
+    assert (status, rows) == (2, [("'=ann.py", "1", "missing"), ("gone.py", "0", "missing")])
+    assert "gone.py: No such file" in err
+
+    results = json.loads(cli("grade", "bo.py", "--format", "gradescope")[1])
+    assert results["score"] == 2
+    assert [
+        (t["name"], t["score"], t["max_score"], t["status"]) for t in results["tests"][1:3]
+    ] == [
+        ("net-error", 1, 1, "passed"),
+        ("forward-propagate", 0, 1, "failed"),
+    ]
+
+
+def test_an_absent_interpreter(cli, write, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    status, out, err = cli("grade", write("(defun sigmoid (u) u)", "hw.lisp"))
+    assert (status, out) == (2, "")
+    assert "run by sbcl, which is not on the PATH" in err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "either a program"),
+        ({"program": "hw.py", "run": "port"}, "either a program"),
+        ({"program": "hw.java"}, "use --run"),
+        ({"program": "hw.py", "net": "two"}, "only for a command"),
+        ({"program": "hw.py", "timeout": 0}, "more than 0"),
+    ],
+)
+def test_bad_requests(options, message):
+    with pytest.raises(InputError, match=message):
+        grade(**options)
