@@ -43,9 +43,14 @@ class Part:
     reason: str = ""
     remarks: list[str] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
+    fault: Fault | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "pass"
+
+    def as_dict(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in ("name", "status", "reason", "remarks")}
+        return {**fields, "causes": [cause._asdict() for cause in self.causes]}
 
     def explanation(self) -> list[str]:
         lines = [self.reason] if self.reason else []
@@ -74,7 +79,7 @@ class Grade:
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        parts = [{**vars(p), "causes": [cause._asdict() for cause in p.causes]} for p in self.parts]
+        parts = [part.as_dict() for part in self.parts]
         return {"file": self.file, "score": self.score, "max_score": self.max_score, "parts": parts}
 
     def __str__(self) -> str:
@@ -95,7 +100,7 @@ def judged(name: str, judge: Callable[[], list[str] | None]) -> Part:
     try:
         return Part(name, remarks=list(map(printable, judge() or [])))
     except Fault as fault:
-        return Part(name, fault.status, printable(str(fault)), causes=fault.causes)
+        return Part(name, fault.status, printable(str(fault)), causes=fault.causes, fault=fault)
 
 
 def printable(text: str) -> str:

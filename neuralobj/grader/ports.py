@@ -30,7 +30,17 @@ SIZES: dict[str, list[tuple[int, ...]]] = {
 RATE = 0.75
 PROBE = 0.0625  # a weight so small that the sigmoid is straight, and passes a hidden output on
 PROBED = 0.02  # the share by which an update may be off, if worked out from probed hidden outputs
-ERROR_MISTAKES = {"halved-error", "averaged-error"}
+
+# The part that each mistake in check's catalogue shows in. The rest show in an update.
+SHOWS_IN = {
+    "initial-weights": "start",
+    **dict.fromkeys(["bias", "bias-value", "approximate"], "forward"),
+    **dict.fromkeys(["halved-error", "averaged-error"], "error"),
+    **dict.fromkeys(
+        ["batch", "reversed-order", "skipped-example", "epochs", "momentum", "output-bias"],
+        "epochs",
+    ),
+}
 
 
 class Case(NamedTuple):
@@ -174,8 +184,8 @@ class PortJudge:
         text = "".join(f"{' '.join(map(repr, a[:-1]))}\nerror {a[-1]!r}\n" for a in answers)
         causes = check_shared(name, text).causes if answers else []
         for n in failing:
-            is_error = parts[n].name.endswith("error")
-            its = [c for c in causes if any((id in ERROR_MISTAKES) == is_error for id in c.ids)]
+            concerns = parts[n].name.endswith
+            its = [c for c in causes if any(concerns(SHOWS_IN.get(id, "update")) for id in c.ids)]
             parts[n] = replace(parts[n], causes=its)
         return parts
 

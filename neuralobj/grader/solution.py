@@ -64,8 +64,7 @@ class Solution:
         """That the function is there, and takes the assignment's arguments."""
         arity, count = self._arities[name], len(parameters.split())
         if arity is None:
-            trouble = f" Loading said: {quoted(self._troubles[0])}" if self._troubles else ""
-            raise Missing(f"It is not defined, or has no body.{trouble}")
+            raise Missing(f"It is not defined, or has no body.{self._trouble()}")
         if not arity[0] <= count <= arity[1]:
             takes = counted(int(arity[0]), "argument")
             raise Misshapen(f"It takes {takes}, and the assignment's are ({parameters}).")
@@ -82,6 +81,9 @@ class Solution:
         if self._process:
             self._process.close()
         self._process = None
+
+    def _trouble(self) -> str:
+        return f" (Loading said: {quoted(self._troubles[0])})" if self._troubles else ""
 
     def _spelled(self, name: str) -> str:
         return name.replace("-", self.language.hyphen)
@@ -103,7 +105,7 @@ class Solution:
             self.close()  # it is in the middle of a call, so the next part starts afresh
             raise
         if kind == "error":
-            raise Crashed(f"It stopped with an error: {quoted(items[0])}")
+            raise Crashed(f"It stopped with an error: {quoted(items[0])}{self._trouble()}")
         return items[0]
 
     def _report(self) -> list[Any]:

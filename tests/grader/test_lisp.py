@@ -121,3 +121,11 @@ def test_k_as_the_size_of_a_fold(write):
     text = changed(RIGHT, "fold below k", "fold below (floor (length data) k)")
     text = changed(text, "(floor (+ (length data) fold) k)", "k")
     assert "not their size" in lost(grade(write(text, "hw.lisp")))["k-fold-validation"].reason
+
+
+def test_a_validator_may_take_the_weights_from_a_global(write):
+    old = "(errors (convert-data test) (net-build (convert-data train) hidden alpha bounds iterations iterations))"
+    new = "(net-build (convert-data train) hidden alpha bounds iterations iterations) (errors (convert-data test) net)"
+    assert grade(write(changed(RIGHT, old, new), "hw.lisp"))
+    leaking = changed(RIGHT, old, new, FOLDS, "data")
+    assert list(lost(grade(write(leaking, "hw.lisp")))) == ["k-fold-validation"]

@@ -32,7 +32,8 @@
   (format *reports* "~%neuralobj ~A~%" (json items))
   (finish-output *reports*))
 
-(defun explain (condition) (or (ignore-errors (princ-to-string condition)) "an error"))
+(defun explain (condition)
+  (or (ignore-errors (princ-to-string condition)) (princ-to-string (type-of condition))))
 
 (defun find-function (name)
   (find-if (lambda (s) (and (fboundp s) (not (sb-ext:package-locked-p (symbol-package s)))))

@@ -6,7 +6,7 @@ from functools import partial
 from neuralobj.grader.lisp import net_build, steps, validators
 from neuralobj.grader.lisp.asking import Ask
 from neuralobj.grader.lisp.stand_ins import PARAMETERS
-from neuralobj.grader.marks import Misshapen, Part, judged
+from neuralobj.grader.marks import Crashed, Misshapen, Part, judged
 from neuralobj.grader.solution import Solution
 
 JUDGES: dict[str, Callable[[Ask], list[str] | None]] = {
@@ -22,27 +22,19 @@ JUDGES: dict[str, Callable[[Ask], list[str] | None]] = {
 
 def mark_lisp_assignment(solution: Solution) -> list[Part]:
     parts: list[Part] = []
-    misshapen = False  # whether a function so far has other arguments or results than it should
-
-    def judge(ask: Ask) -> list[str] | None:
-        nonlocal misshapen
-        try:
-            solution.start_part()
-            solution.require(ask.name, PARAMETERS[ask.name])
-            return JUDGES[ask.name](ask)
-        except Misshapen:
-            misshapen = True
-            raise
-
     for name in JUDGES:
-        is_after_misshapen = misshapen
         failed = [part.name for part in parts if not part]
-        part = judged(name, partial(judge, Ask(solution, name, failed, is_helped=True)))
-        # A function may make up for an earlier one's slip, such as a result in another order.
-        # Then it works with that one, and not with a correct one.
-        if is_after_misshapen and part.status in ("fail", "crashed"):
-            part = (
-                judged(name, partial(judge, Ask(solution, name, failed, is_helped=False))) or part
-            )
+        ask = Ask(solution, name, failed, is_helped=True)
+        part = judged(name, partial(_judge, ask))
+        # Some functions work with their own neighbours and not with correct ones: they share
+        # global weights, or make up for a result in another order. Their results decide.
+        if isinstance(part.fault, Crashed | Misshapen) and parts:
+            part = judged(name, partial(_judge, ask._replace(is_helped=False))) or part
         parts.append(part)
     return parts
+
+
+def _judge(ask: Ask) -> list[str] | None:
+    ask.solution.start_part()
+    ask.solution.require(ask.name, PARAMETERS[ask.name])
+    return JUDGES[ask.name](ask)

@@ -5,7 +5,7 @@ from typing import Any
 
 from neuralobj import backprop, kernel
 from neuralobj.errors import InputError
-from neuralobj.grader.marks import Fault
+from neuralobj.grader.marks import Fault, Misshapen
 from neuralobj.grader.values import is_number, shape_of, shown
 from neuralobj.kernel import Matrix
 
@@ -38,13 +38,13 @@ def guarded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
     def stand_in(*arguments: Any) -> Any:
         if len(arguments) < count:
-            raise Fault(f"It calls {name} with other arguments than ({PARAMETERS[name]}).")
+            raise Misshapen(f"It calls {name} with other arguments than ({PARAMETERS[name]}).")
         if PARAMETERS[name].startswith("datum"):
             check_datum(arguments[0], name)
         try:
             return function(*arguments[: count + 1 if name == "net-build" else count])
         except InputError as error:
-            raise Fault(f"It calls {name} with arguments that do not fit: {error}.") from None
+            raise Misshapen(f"It calls {name} with arguments that do not fit: {error}.") from None
 
     return stand_in
 

@@ -6,9 +6,10 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from neuralobj import backprop
+from neuralobj.errors import counted
 from neuralobj.grader.lisp.asking import Ask
 from neuralobj.grader.lisp.stand_ins import check_datum, error_of, forward_propagate
-from neuralobj.grader.marks import Fault
+from neuralobj.grader.marks import Fault, Misshapen
 from neuralobj.grader.values import is_near, number, row_numbers, shown, small_matrix
 from neuralobj.kernel import Matrix
 
@@ -58,7 +59,7 @@ def judge_k_fold_validation(ask: Ask) -> list[str]:
             return []
         if len(folds) != k:
             hint = " k is the number of folds, not their size." if len(folds) * k == count else ""
-            raise Fault(f"{case} it builds {len(folds)} nets, and should build {k}.{hint}")
+            raise Fault(f"{case} it builds {counted(len(folds), 'net')}, not {k}.{hint}")
         tested = _check_tests(folds, count, case)
         if sorted(chain(*tested)) != list(range(count)):
             rows = row_numbers(list(chain(*map(sorted, tested))))
@@ -115,7 +116,7 @@ def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Fold], float]:
     def forward(datum: Any, v: Matrix, w: Matrix) -> Matrix:
         fold = next((fold for fold in folds if is_near([v, w], fold.weights)), None)
         if folds and fold is None:
-            raise Fault("It tests with other matrices than the V and W that net-build returned.")
+            raise Misshapen("It tests with other matrices than those that net-build returned.")
         if fold:
             fold.tested.append((row_of(datum, "forward-propagate"), datum))
         return forward_propagate(datum, v, w)
