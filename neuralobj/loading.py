@@ -4,9 +4,10 @@ import inspect
 import reprlib
 from typing import Any
 
+from neuralobj import options
 from neuralobj.data.documents import Document, field, parse_document
 from neuralobj.data.examples import check_number
-from neuralobj.data.saving import SAVED_NET, matrix_names
+from neuralobj.data.saving import SAVED_NET, saved_matrices
 from neuralobj.data.settings import check_int
 from neuralobj.data.signatures import FilePath, NetObject
 from neuralobj.data.text_files import read_text
@@ -30,11 +31,17 @@ def parse_net(text: str) -> NetObject:
     saved = parse_document(text, SAVED_NET)
     with errors_at("the saved net is damaged"):
         net = _new_net(saved)
-        weights = [_matrix(saved, *part) for part in zip(matrix_names(net), net.shapes)]
+        matrices = [_matrix(saved, name, like) for name, like in saved_matrices(net).items()]
         if not net.exact:
-            weights = [[list(map(inexact, row)) for row in w] for w in weights]
-        random, trained = _word(saved, "generator"), field(saved, "trained", bool)
-    return create_object(net._replace(weights=weights, random=random, trained=trained))
+            matrices = [[list(map(inexact, row)) for row in w] for w in matrices]
+        depth = len(net.weights)
+        net = net._replace(
+            weights=matrices[:depth],
+            memory=(*net.memory[: options.CHANGES], *matrices[depth:]),
+            random=_word(saved, "generator"),
+            trained=field(saved, "trained", bool),
+        )
+    return create_object(net)
 
 
 def _new_net(saved: Document) -> Net:
@@ -43,8 +50,9 @@ def _new_net(saved: Document) -> Net:
     if factory is None:
         raise InputError('"factory" must be create_neural_net or create_two_layer_net')
     settings, names = field(saved, "settings", dict), inspect.signature(factory).parameters
-    if settings.keys() != names.keys():
-        raise InputError(f'"settings" must hold {", ".join(names)}')
+    needed = [name for name in names if name not in options.DEFAULTS]
+    if not set(needed) <= settings.keys() <= names.keys():
+        raise InputError(f'"settings" must hold {", ".join(needed)}')
     if "seed" in settings:
         settings["seed"] = _word(settings, "seed")
     return data_members(factory(**settings))
@@ -55,8 +63,8 @@ def _word(fields: Document, name: str) -> int:
     return check_int(name, parse_number(field(fields, name, str)), 0, MASK)
 
 
-def _matrix(saved: Document, name: str, shape: tuple[int, int]) -> Matrix:
-    rows, (height, width) = field(saved, name, list), shape
+def _matrix(saved: Document, name: str, like: Matrix) -> Matrix:
+    rows, height, width = field(saved, name, list), len(like), len(like[0])
     if len(rows) != height:
         raise InputError(f"{name} has {len(rows)} rows; expected {height}")
     matrix = []

@@ -17,6 +17,7 @@ class Net(NamedTuple):
     random: int = 0  # the generator's state, which goes on from one 'train' to the next
     trained: bool = False  # whether 'test' says "after"
     epochs_done: int = 0  # since it was made or loaded
+    memory: tuple[Matrix, ...] = ()  # further layers for the rule; only options.py has any
 
     @property
     def rate(self) -> float:

@@ -10,7 +10,7 @@ from neuralobj.data.text_files import read_text, shipped
 from neuralobj.errors import InputError, errors_at, shorten
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net
-from neuralobj.scheme.printer import format_form
+from neuralobj.scheme.printer import format_displayed, format_form
 from neuralobj.scheme.reader import Symbol, head, is_quoted, read
 from neuralobj.single_layer import create_neural_net
 from neuralobj.two_layer import create_two_layer_net
@@ -29,12 +29,15 @@ class Step(NamedTuple):
     net: int  # its place in Session.nets
     message: str
     data: Any
+    is_displayed: bool = False  # whether what the message returns is printed
+    text_before: str = ""  # what the session displays between the step before and this one
 
 
 class Session(NamedTuple):
     name: str
     nets: list[Definition]
     steps: list[Step]
+    last_text: str = ""  # what it displays after the last step
 
 
 def factory_named(name: str) -> Factory | None:
@@ -63,11 +66,16 @@ def parse_session(text: str, name: object = "session") -> Session:
     session = Session(str(name), [], [])
     data: dict[str, Any] = {}
     nets: dict[str, int] = {}
+    displayed: list[str] = []  # since the last step
     weights = 0  # in all the nets so far
     for line, form in read(text):
         with errors_at(f"line {line}"):
             if head(form) != "define":
-                session.steps.append(_step(line, form, nets, data))
+                step, text_after = _statement(line, form, nets, data)
+                if step:
+                    session.steps.append(step._replace(text_before="".join(displayed)))
+                    displayed = []
+                displayed.append(text_after)
                 continue
             if len(form) != 3 or not isinstance(form[1], Symbol):
                 raise _refusal(form)
@@ -81,13 +89,14 @@ def parse_session(text: str, name: object = "session") -> Session:
             else:
                 data[variable] = _value(value, data)
                 nets.pop(variable, None)
-    if not session.steps:
+    session = session._replace(last_text="".join(displayed))
+    if not (session.steps or session.last_text):
         raise InputError("the session sends no message to a net" if text.strip() else "it is empty")
     return session
 
 
 def _refusal(form: Any) -> InputError:
-    advice = "a session only defines quoted data and nets, and sends messages to nets"
+    advice = "a session only defines quoted data and nets, sends messages, and displays"
     if isinstance(form, Symbol):
         advice = "if this line is a title or a remark, start it with ;"
     return InputError(f"cannot play {shorten(format_form(form))}: {advice}")
@@ -125,12 +134,28 @@ def _definition(line: int, factory: Factory, form: list[Any], data: dict[str, An
     return Definition(line, net, seeded=options.get("seed") is not None)
 
 
+def _statement(
+    line: int, form: Any, nets: dict[str, int], data: dict[str, Any]
+) -> tuple[Step | None, str]:
+    """The message that a form sends, if any, and the text that it then displays."""
+    if head(form) == "newline" and len(form) == 1:
+        return None, "\n"
+    if head(form) not in ("display", "displayln"):
+        return _step(line, form, nets, data), ""
+    if len(form) != 2:
+        raise InputError(f"{head(form)} takes one value, in {shorten(format_form(form))}")
+    end = "\n" if head(form) == "displayln" else ""
+    if isinstance(form[1], list) and not is_quoted(form[1]):
+        return _step(line, form[1], nets, data)._replace(is_displayed=True), end
+    return None, format_displayed(_value(form[1], data)) + end
+
+
 def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> Step:
     if not (head(form) and len(form) in (2, 3)):
         raise _refusal(form)
     is_message = is_quoted(form[1]) and isinstance(form[1][1], Symbol)
     if form[0] not in nets:
-        if is_message and head(form) != "display":
+        if is_message:
             raise InputError(f"{shorten(form[0])} is not defined as a net")
         raise _refusal(form)
     if not is_message:
@@ -143,6 +168,17 @@ def play(session: Session, out: TextIO | None = None) -> Iterator[tuple[Step, Ne
     """Send each message. Once it has printed, yield the step, and its net as it then is."""
     objects = [create_object(definition.net, out) for definition in session.nets]
     for step in session.steps:
+        print(step.text_before, end="", file=out)
         with errors_at(f"{session.name}: line {step.line}"):
-            objects[step.net](step.message, step.data)
+            value = objects[step.net](step.message, step.data)
+        if step.is_displayed:
+            print(format_displayed(_with_vectors(value)), end="", file=out)
         yield step, data_members(objects[step.net])
+    print(session.last_text, end="", file=out)
+
+
+def _with_vectors(value: Any) -> Any:
+    """A message's result, with each row of numbers as a Scheme vector."""
+    if not isinstance(value, list):
+        return value
+    return list(map(_with_vectors, value)) if isinstance(value[0], list) else tuple(value)

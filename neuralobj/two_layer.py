@@ -11,6 +11,7 @@ from neuralobj.generator import random_matrix
 from neuralobj.kernel import Layer, Vector, activate, adjust, hidden_deltas, output_deltas
 from neuralobj.messages import create_object
 from neuralobj.net import Net, Settings
+from neuralobj.options import with_options
 
 BIAS = 0.5
 
@@ -25,8 +26,15 @@ def create_two_layer_net(
     epochs: int = 5000,
     shuffle: bool = True,
     seed: int | None = None,
+    bias: float = BIAS,
+    output_bias: bool = False,
+    momentum: float = 0.0,
+    weight_decay: float = 0.0,
 ) -> NetObject:
-    """A two-layer net, as a closure M(message, data). M('help') lists the messages."""
+    """A two-layer net, as a closure M(message, data). M('help') lists the messages.
+
+    The last four arguments go beyond the assignment, and at their defaults change nothing.
+    """
     settings = check_settings(
         n_in=n_in,
         n_hidden=n_hidden,
@@ -37,7 +45,10 @@ def create_two_layer_net(
         shuffle=shuffle,
         seed=seed,  # None is replaced by a random seed
     )
-    return create_object(random_net(settings))
+    options = check_settings(
+        bias=bias, output_bias=output_bias, momentum=momentum, weight_decay=weight_decay
+    )
+    return create_object(with_options(random_net(settings | options)))
 
 
 def shapes(settings: Settings) -> list[tuple[int, int]]:

@@ -8,6 +8,15 @@ from support import use_rounded_exp
 from neuralobj.cli import main
 
 
+@pytest.fixture(autouse=True)
+def no_windows(monkeypatch):
+    """Pictures are drawn without a screen, and closed after each test."""
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    yield
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")
+
+
 @pytest.fixture(params=["python", "compiled"])
 def engine(request, monkeypatch):
     """Runs a test once on each engine."""

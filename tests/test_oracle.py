@@ -53,3 +53,9 @@ def test_floats_print_as_in_racket():
     numbers = [x for x in numbers if len(Decimal(x).as_tuple().digits) not in (17, 18)]
     (expected,) = racket([f"(for-each displayln '({' '.join(map(repr, numbers))}))"])
     assert list(map(format_float, numbers)) == expected.split()
+
+
+def test_display_prints_as_in_racket():
+    session = """(define d '((#(1 -2/4) #(1e21)) "a b" x 'y #t))
+        (display d) (newline) (displayln "one two") (display 1.50) (display 'word)"""
+    assert [transcript(session)] == racket([session])

@@ -17,6 +17,9 @@ EARLIER = (SAVED / "v1-two-layer.json").read_text()
     [
         lambda epochs: create_neural_net(2, 1, learning_rate=0.3, epochs=epochs),
         lambda epochs: create_two_layer_net(2, 3, 1, epochs=epochs, seed=2**64 - 5),
+        lambda epochs: create_two_layer_net(
+            2, 3, 1, epochs=epochs, seed=1, bias=-1, output_bias=True, momentum=0.9
+        ),
     ],
 )
 def test_50_epochs_then_a_save_then_50_are_100(create, engine, tmp_path):
@@ -57,6 +60,16 @@ def test_version_1_two_layer():
     net = load_net(SAVED / "v1-two-layer.json")
     assert "learning_rate=0.75, initial_bounds=5.0, epochs=50, shuffle=True, seed=42" in repr(net)
     whole = create_two_layer_net(2, 3, 1, learning_rate=0.75, initial_bounds=5, epochs=100, seed=42)
+    for each in (net, whole):
+        each("train", XOR)
+    assert net("predict", [0.2, 0.7]) == pytest.approx(whole("predict", [0.2, 0.7]), abs=1e-12)
+
+
+def test_version_2_two_layer():
+    net = load_net(SAVED / "v2-two-layer.json")
+    options = {"bias": -1.0, "output_bias": True, "momentum": 0.9, "weight_decay": 0.001}
+    assert "seed=42, bias=-1.0, output_bias=True, momentum=0.9, weight_decay=0.001" in repr(net)
+    whole = create_two_layer_net(2, 3, 1, epochs=20, seed=42, **options)
     for each in (net, whole):
         each("train", XOR)
     assert net("predict", [0.2, 0.7]) == pytest.approx(whole("predict", [0.2, 0.7]), abs=1e-12)
@@ -129,7 +142,7 @@ def test_every_cut_is_called_one(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "newer neuralobj, in format version 2"),
+        ('"version": 1', '"version": 3', "newer neuralobj, in format version 3"),
         ("neuralobj-net", "other", "not a saved net"),
         ("create_neural_net", "os.system", '"factory" must be'),
         ('"n_in": 4', '"n_in": 5', "W, row 1: expected a list of 5"),

@@ -73,7 +73,7 @@ class Diagnoser:
     def hides_an_epoch(self, found: Comparison, allowances: Vector) -> bool:
         """Whether the allowance is so wide that one epoch more would make no difference."""
         longer = known.EPOCHS._replace(value=self.search.net.settings["epochs"] + 1)
-        is_trained = self.search.epochs_slot is not None
+        is_trained = self.search.epochs_slot is not None and self.reference.is_classic
         return is_trained and self.search.fits((longer,), found.seen(allowances, []))
 
     def could_be_singles(self, found: Comparison) -> bool:
@@ -84,6 +84,8 @@ class Diagnoser:
 
     def blind_spots(self, found: Comparison | None, allowances: Vector) -> list[str]:
         """For an output that passes: the mistakes that would have passed too."""
+        if not self.reference.is_classic:
+            return []
         remedy = f"The session {self.short_session} can."
         if not self.search.tries_all_forms:
             return [f"A session this long may not reveal every mistake. {remedy}"]

@@ -2,15 +2,15 @@
 
 import math
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
 from neuralobj import engine
 from neuralobj.checker.precision import gap
-from neuralobj.checker.reference import ERROR, Reference
+from neuralobj.checker.reference import ERROR, Reference, blocks_of
 from neuralobj.checker.replay import Replayer, Train, train_in_layers
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data.vectors import Examples
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
 
@@ -36,14 +36,14 @@ class Drift:
     def in_doubles(self) -> Vector:
         """The allowance for each block."""
         samples = range(1, 1 + (SAMPLES if self.knows_singles else 1))
-        trainings = (self._nudged(1 + n * NUDGE_IN_DOUBLES, self._in_doubles) for n in samples)
-        return self._allowances(trainings, IN_DOUBLES)
+        replays = (self._replay(1 + n * NUDGE_IN_DOUBLES, _in_doubles) for n in samples)
+        return self._allowances(replays, IN_DOUBLES)
 
     @cached_property
     def in_singles(self) -> Vector:
         samples = range(SAMPLES if self.knows_singles else 0)
-        trainings = (self._nudged(1 + n * NUDGE_IN_SINGLES, _in_singles) for n in samples)
-        return list(map(max, self._allowances(trainings, IN_SINGLES), self.in_doubles))
+        replays = (self._replay(1 + n * NUDGE_IN_SINGLES, _in_singles) for n in samples)
+        return list(map(max, self._allowances(replays, IN_SINGLES), self.in_doubles))
 
     def least(self, last_bit: float) -> Vector:
         """What that much in every output does to each block. A small error moves less."""
@@ -54,30 +54,34 @@ class Drift:
             allowances.append(last_bit * max(by_outputs, size))
         return allowances
 
-    def _allowances(self, trainings: Iterable[Train], least: float) -> Vector:
+    def _allowances(self, replays: Iterable[Iterator[Vector]], least: float) -> Vector:
         farthest = [0.0] * len(self.reference.blocks)
-        for train in trainings:
-            for n, block in enumerate(self.replayer.blocks((), train)):
+        for replay in replays:
+            for n, block in enumerate(replay):
                 farthest[n] = max(farthest[n], *map(gap, block, self.reference.blocks[n]))
         return [MARGIN * drift + floor for drift, floor in zip(farthest, self.least(least))]
 
-    def _nudged(self, factor: float, train: Train) -> Train:
-        """Train by the net's own rule, which the engine can compile, at a slightly other rate."""
-        rules = {len(net.weights): net.rule for _, net, _ in self.reference.session.nets}
+    def _replay(self, factor: float, train: Train) -> Iterator[Vector]:
+        """The session's blocks, with the rate times `factor`."""
+        session = self.reference.session
+        nets = [
+            net._replace(settings=net.settings | {"learning_rate": net.rate * factor})
+            for _, net, _ in session.nets
+        ]
+        for n, step in enumerate(session.steps):
+            net = nets[step.net]
+            if step.message == "set-weights":
+                net = net._replace(weights=self.replayer.weights[n])
+            elif step.message == "train":
+                net = net._replace(weights=list(map(engine.as_floats, net.weights)))
+                net = train(net, self.replayer.data[n], net.settings["epochs"])
+            nets[step.net] = net
+            yield from (list(map(float, numbers)) for _, numbers in blocks_of(n, step, net))
 
-        def nudged(net: Net, examples: Examples, epochs: int) -> Net:
-            targets = [c[:-1] for c in examples.targets.floats]  # without the port's mark
-            examples = examples._replace(targets=Vectors(targets, len(targets[0])))
-            settings = {**net.settings, "learning_rate": net.rate * factor}
-            own = net._replace(rule=rules[len(net.weights)], settings=settings, exact=False)
-            return train(own, examples, epochs)
 
-        return nudged
-
-    @staticmethod
-    def _in_doubles(net: Net, examples: Examples, epochs: int) -> Net:
-        *_, trained = engine.train(net, examples, epochs)
-        return trained
+def _in_doubles(net: Net, examples: Examples, epochs: int) -> Net:
+    *_, trained = net, *engine.train(net, examples, epochs)
+    return trained
 
 
 def _size(x: float) -> float:

@@ -2,7 +2,7 @@
 
 import io
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neuralobj import engine
 from neuralobj.data.for_net import examples_for, weights_for
@@ -10,15 +10,17 @@ from neuralobj.data.vectors import Examples
 from neuralobj.display.trace import Quantities, trace, unsigned_zeros
 from neuralobj.errors import InputError
 from neuralobj.kernel import Matrix, Vector
+from neuralobj.messages import create_object
 from neuralobj.net import Net
+from neuralobj.options import chosen
 from neuralobj.scheme.printer import format_number
 from neuralobj.session import Session, Step, play
 
-OUTPUT, ERROR, TRACE = "output", "error", "trace"
+OUTPUT, ERROR, TRACE, VALUE = "output", "error", "trace", "value"
 
 
 class Slot(NamedTuple):
-    """The place for a block of numbers: a test's outputs, its error, or a line of a trace."""
+    """A place for some numbers: a test's outputs, its error, a line of a trace, or a value."""
 
     kind: str
     step: int  # its place in Session.steps
@@ -39,7 +41,7 @@ class Slot(NamedTuple):
             return f"{self.title}, example {row + 1}, output {column + 1}"
         if self.kind == TRACE and self.size > self.width:
             return f"{self.title}, row {row + 1}, number {column + 1}"
-        return f"{self.title}, number {column + 1}" if self.kind == TRACE else self.title
+        return f"{self.title}, number {column + 1}" if self.kind != ERROR else self.title
 
 
 class Reference(NamedTuple):
@@ -50,16 +52,23 @@ class Reference(NamedTuple):
     texts: list[list[str]]  # and how they print
     stated: set[float]  # the sizes of the numbers that the session itself holds
 
+    @property
+    def is_classic(self) -> bool:
+        """Whether it is a session of the assignments, whose mistakes are known."""
+        has_options = any(chosen(net.settings) for _, net, _ in self.session.nets)
+        return not has_options and all(slot.kind != VALUE for slot in self.slots)
+
     def net_of(self, slot: Slot) -> Net:
         return self.session.nets[self.session.steps[slot.step].net].net
 
 
 def make_reference(session: Session) -> Reference:
-    steps = [step for step in session.steps if step.message not in ("save", "plot")]
+    harmless: dict[str, Any] = {"message": "copy", "is_displayed": False}
+    steps = [s._replace(**harmless) if s.message in ("save", "plot") else s for s in session.steps]
     session = session._replace(steps=steps)
     _require_repeatable(session)
     printed = io.StringIO()
-    found = [b for n, played in enumerate(play(session, printed)) for b in _blocks(n, *played)]
+    found = [b for n, played in enumerate(play(session, printed)) for b in blocks_of(n, *played)]
     if not found:
         raise InputError(f"{session.name}: it has no 'test or 'trace, so no numbers to compare")
     return Reference(
@@ -80,14 +89,17 @@ def _require_repeatable(session: Session) -> None:
             continue
         if step.message == "set-weights":
             known.add(step.net)
-        elif step.message in ("train", "test", "trace") and (net.shuffled or step.net not in known):
+        elif (step.message in ("train", "test", "trace") or step.is_displayed) and (
+            net.shuffled or step.net not in known
+        ):
             raise InputError(
                 f"{session.name}: line {line}: this net has no repeatable answer; give it a"
                 " #:seed, or give it #:shuffle #f and send it set-weights first"
             )
 
 
-def _blocks(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
+def blocks_of(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
+    """The numbers that step n prints, for its net as it is after that step."""
     blocks: list[tuple[Slot, Vector]] = []
     message = f"'{step.message} on line {step.line} of the session"
 
@@ -108,7 +120,14 @@ def _blocks(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
         numbers, error = list(chain(*outputs)), engine.average_error(examples.targets, outputs)
         blocks.append((Slot(OUTPUT, n, title, len(numbers), len(outputs[0]), examples), numbers))
         blocks.append((Slot(ERROR, n, f"{title}, the error", 1, 1, examples), [error]))
+    elif step.is_displayed and step.message in ("predict", "error", "weights"):
+        numbers = _flat(create_object(net)(step.message, step.data))
+        blocks.append((Slot(VALUE, n, message, len(numbers), len(numbers)), numbers))
     return blocks
+
+
+def _flat(value: Any) -> Vector:
+    return list(chain(*map(_flat, value))) if isinstance(value, list) else [value]
 
 
 def _stated(session: Session) -> set[float]:

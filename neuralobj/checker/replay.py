@@ -143,9 +143,11 @@ def train_in_layers(new_layer: Callable[[Matrix], Layer]) -> Train:
     """The kernel as it is written, on layers of one's own making."""
 
     def train(net: Net, examples: Examples, epochs: int) -> Net:
-        layers, rule = list(map(new_layer, net.weights)), net.rule
+        layers, random = list(map(new_layer, [*net.weights, *net.memory])), [net.random]
         inputs, targets, rows = examples.inputs.floats, examples.targets.floats, list(examples.rows)
-        kernel.train(rule, layers, inputs, targets, rows, net.rate, epochs, False, [net.random])
-        return net._replace(weights=[list(map(list, layer[0])) for layer in layers])
+        kernel.train(
+            net.rule, layers, inputs, targets, rows, net.rate, epochs, net.shuffled, random
+        )
+        return engine.after_training(net, [list(map(list, w)) for w, *_ in layers], random[0])
 
     return train

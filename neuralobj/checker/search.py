@@ -60,12 +60,12 @@ class Search:
         self.epochs_slot = min(trained, default=None)
         self.rate_slot = min(trained + traced, default=None)
         self.net = reference.net_of(slots[self.rate_slot or 0])
-        learned = [n for n in replayer.data if steps[n].message != "test"] or [*replayer.data]
-        depth, examples = len(self.net.weights), len(replayer.data[learned[0]].rows)
+        learned = [data for n, data in replayer.data.items() if steps[n].message != "test"]
+        depth, examples = len(self.net.weights), len(learned[0].rows) if learned else 1
         self.singles = [m for m in known.in_learning(examples) if depth in m.nets]
 
         self.stages: list[list[Attempt]] = []
-        left = BUDGET
+        left = BUDGET if reference.is_classic else 0
         for stage in self._all_stages():
             self.stages.append([])
             for attempt in stage:

@@ -118,6 +118,8 @@ def unexplained(
     said = "No known mistake reproduces them."
     if not diagnoser.search.tries_pairs:
         said = f"This session is too long to try every mistake: use {diagnoser.short_session}."
+    if not reference.is_classic:
+        said = "No cause is sought for a session with options or displayed values."
     others = [miss.slot for miss in misses if miss.slot not in found.errors]
     trace = "trace-single-layer" if diagnoser.search.net.exact else "trace-two-outputs"
     if not others:

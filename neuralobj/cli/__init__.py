@@ -20,6 +20,7 @@ def main(arguments: list[str] | None = None) -> int:
         # Names and labels may be in any script, and Windows would redirect them as cp1252.
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    os.environ.setdefault("MPLBACKEND", "agg")  # pictures go to files, so no window is wanted
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")

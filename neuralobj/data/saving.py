@@ -3,17 +3,19 @@
 import json
 import math
 
+from neuralobj import options
 from neuralobj.data.documents import Format, write_document
 from neuralobj.data.signatures import FilePath
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number
 
-SAVED_NET = Format("neuralobj-net", 1, "saved net")
+SAVED_NET = Format("neuralobj-net", 2, "saved net")
 
 
-def matrix_names(net: Net) -> list[str]:
-    return ["W"] if len(net.weights) == 1 else ["V", "W"]
+def saved_matrices(net: Net) -> dict[str, Matrix]:
+    names = ["W"] if len(net.weights) == 1 else ["V", "W", "V changes", "W changes"]
+    return dict(zip(names, [*net.weights, *net.memory[options.CHANGES :]]))
 
 
 def _encode(weight: float) -> float | str:
@@ -30,13 +32,13 @@ def save(net: Net, path: FilePath) -> None:
     settings = {name: str(x) if name == "seed" else x for name, x in net.settings.items()}
     fields = {
         "format": SAVED_NET.name,
-        "version": SAVED_NET.version,
+        "version": 2 if options.chosen(net.settings) else 1,  # so that older releases open most
         "factory": net.factory,
         "settings": settings,
         "trained": net.trained,
         "generator": str(net.random),
     }
     texts = {name: json.dumps(value) for name, value in fields.items()}
-    texts.update(zip(matrix_names(net), map(_matrix, net.weights)))
+    texts.update({name: _matrix(w) for name, w in saved_matrices(net).items()})
     lines = ",\n".join(f'  "{name}": {value}' for name, value in texts.items())
     write_document(path, "{\n" + lines + "\n}\n", SAVED_NET)

@@ -31,6 +31,19 @@ def check_nonnegative(name: str, value: object) -> float:
     return math.fabs(size)  # which turns -0.0 into 0.0
 
 
+def check_real(name: str, value: object) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and value < 0:
+        return -check_nonnegative(f"the size of {name}", -value)
+    return check_nonnegative(name, value)
+
+
+def check_share(name: str, value: object) -> float:
+    share = check_nonnegative(name, value)
+    if share >= 1:
+        raise InputError(f"{name} must be from 0 up to, but not including, 1")
+    return share
+
+
 def check_bool(name: str, value: object) -> bool:
     if value not in (True, False):
         raise InputTypeError(f"{name} must be true or false, not {reprlib.repr(value)}")
@@ -52,6 +65,10 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "initial_bounds": check_nonnegative,
     "epochs": partial(check_int, least=0),
     "shuffle": check_bool,
+    "bias": check_real,
+    "output_bias": check_bool,
+    "momentum": check_share,
+    "weight_decay": check_nonnegative,
     "seed": lambda _, seed: check_seed(seed),
 }
 

@@ -1,25 +1,39 @@
 """Empty matplotlib figures, for the `plot` extra's pictures."""
 
-import io
+import sys
+import threading
+from importlib.util import find_spec
 from typing import Any
 
-BLUE, GREY = "#2166ac", "#555555"
+BLUE, RED, GREY = "#2166ac", "#b2182b", "#555555"
+
+
+def require_matplotlib() -> None:
+    if not find_spec("matplotlib"):
+        message = "pictures need matplotlib; install neuralobj's `plot` extra"
+        raise ModuleNotFoundError(message, name="matplotlib")
 
 
 def new_figure(panels: int) -> tuple[Any, list[Any]]:
-    """Made without pyplot, so it needs no screen and nothing keeps it alive."""
-    try:
-        from matplotlib.figure import Figure
-    except ModuleNotFoundError:
-        message = "pictures need matplotlib; install neuralobj's `plot` extra"
-        raise ModuleNotFoundError(message, name="matplotlib") from None
-    figure = Figure(figsize=(5 * panels, 4), layout="constrained")
-    figure._repr_png_ = lambda: _png(figure)  # type: ignore[attr-defined]
+    """A figure of pyplot's, so that show() and notebooks work. At a prompt it appears by itself."""
+    require_matplotlib()
+    from matplotlib import pyplot
+    from matplotlib.figure import Figure
+
+    is_main_thread = threading.current_thread() is threading.main_thread()  # as windows need
+    create: Any = pyplot.figure if is_main_thread else Figure
+    figure = create(figsize=(5 * panels, 4), layout="constrained")
+    if figure.canvas.required_interactive_framework and hasattr(sys, "ps1"):
+        figure.show()
+    elif "inline" in pyplot.get_backend():
+        figure._ipython_display_ = lambda: _display_once(figure)
     return figure, list(figure.subplots(1, panels, squeeze=False)[0])
 
 
-def _png(figure: Any) -> bytes:
-    """For notebooks, which show a figure unasked only once pyplot has been used."""
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png")
-    return picture.getvalue()
+def _display_once(figure: Any) -> None:
+    """A notebook would show a figure as the cell's value, and again as one that is still open."""
+    from matplotlib import pyplot
+
+    del figure._ipython_display_
+    sys.modules["IPython"].display.display(figure)
+    pyplot.close(figure)

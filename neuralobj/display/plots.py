@@ -1,9 +1,11 @@
-"""The 'plot' message: a net's learning curve and decision surface."""
+"""The 'plot' message: a net's learning curve, what it has learned, and its weights."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from neuralobj import engine
 from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.display.diagram import draw_weights, is_small
 from neuralobj.display.figures import BLUE, GREY, new_figure
 from neuralobj.net import Net
 
@@ -30,11 +32,14 @@ def history_for(net: Net, examples: Examples, earlier: History | None) -> Histor
 
 
 def plot_net(net: Net, history: History | None, examples: Examples) -> Any:
-    has_surface = net.settings["n_in"] == 2
-    figure, axes = new_figure(2 if has_surface else 1)
-    _draw_curve(axes[0], learning_curve(net, history, examples))
-    if has_surface:
-        _draw_surface(axes[1], net, examples)
+    panels = [partial(_draw_curve, curve=learning_curve(net, history, examples))]
+    if draw := {1: _draw_fit, 2: _draw_surface}.get(net.settings["n_in"]):
+        panels.append(partial(draw, net=net, examples=examples))
+    if is_small(net):
+        panels.append(partial(draw_weights, net=net))
+    figure, axes = new_figure(len(panels))
+    for panel, its_axes in zip(panels, axes):
+        panel(its_axes)
     return figure
 
 
@@ -64,6 +69,17 @@ def _draw_curve(axes: Any, curve: dict[int, float]) -> None:
     axes.grid(alpha=0.3)
 
 
+def _draw_fit(axes: Any, net: Net, examples: Examples) -> None:
+    inputs = tuple(i[-1] for i in examples.inputs.floats)
+    xs = _grid_line(inputs)
+    outputs = engine.as_floats(engine.outputs(net, Vectors(zip(xs), 1, net.bias)))
+    for ys, targets in zip(zip(*outputs), zip(*examples.targets.floats)):
+        (line,) = axes.plot(xs, ys)
+        axes.scatter(inputs, targets, color=line.get_color(), edgecolors="black", s=25, zorder=3)
+    axes.set(title="Fitted curve (dots: targets)", xlabel="input", ylabel="output")
+    axes.grid(alpha=0.3)
+
+
 def _draw_surface(axes: Any, net: Net, examples: Examples) -> None:
     points = list(zip(*examples.inputs.floats))[-2:]
     xs, ys = map(_grid_line, points)
@@ -83,6 +99,7 @@ def _draw_surface(axes: Any, net: Net, examples: Examples) -> None:
     if n_out == 1 and min(shades) < 0.5 < max(shades):
         axes.contour(xs, ys, rows, [0.5], colors=GREY, linewidths=1)
     size = 90 if len(marks) < MANY_DOTS else 20
+    axes.scatter(*points, c="white", s=2.2 * size, linewidths=0, zorder=2)  # a rim, for contrast
     axes.scatter(*points, c=marks, s=size, edgecolors="black", zorder=3, **style)
     bar = axes.figure.colorbar(surface, label="output" if n_out == 1 else "highest output")
     if n_out > 1:

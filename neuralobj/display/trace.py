@@ -33,14 +33,14 @@ def trace(net: Net, examples: Examples, report: Callable[[str, Quantities], obje
 
     def traced_rule(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
         net.rule(layers, i, c, rate)
-        report(next(titles), quantities(layers))
+        report(next(titles), quantities(layers[: len(net.weights)]))
 
     if net.exact:
         inputs = rows_to_scheme(examples.inputs.given)
         targets = rows_to_scheme(examples.targets.given)
     else:
         inputs, targets = examples.inputs.floats, examples.targets.floats
-    layers = [kernel.new_layer(rows_to_scheme(w)) for w in net.weights]
+    layers = [kernel.new_layer(rows_to_scheme(w)) for w in (*net.weights, *net.memory)]
     kernel.train(traced_rule, layers, inputs, targets, order, net.rate, 1, False, [net.random])
 
 

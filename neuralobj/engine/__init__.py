@@ -7,12 +7,15 @@ from neuralobj.engine import exact, floats, python
 from neuralobj.engine.choice import seconds_an_update
 from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
+from neuralobj.engine.python import after_training
 from neuralobj.engine.threads import cores
 from neuralobj.engine.together import map_side_by_side, train_all, train_together
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
+from neuralobj.options import inner_bias
 
 __all__ = [
+    "after_training",
     "as_floats",
     "average_error",
     "checkpoints",
@@ -37,7 +40,7 @@ def outputs(net: Net, inputs: Vectors) -> Matrix:
     """kernel.forward for each input vector."""
     if net.exact:
         return exact.outputs(net.weights[0], inputs)
-    return floats.outputs(net.weights, inputs)
+    return floats.outputs(net.weights, inputs, bias=inner_bias(net))
 
 
 def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:

@@ -29,7 +29,9 @@ class Engine(Protocol):
         self, nets: Sequence[Net], examples: Sequence[Examples], epochs: int
     ) -> list[Net]: ...
 
-    def outputs(self, weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix: ...
+    def outputs(
+        self, weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
+    ) -> Matrix: ...
 
 
 class Work(NamedTuple):

@@ -10,6 +10,7 @@ from neuralobj.engine import threads
 from neuralobj.engine.choice import Engine, Work, choose, seconds_an_update
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
+from neuralobj.options import inner_bias
 
 STRETCH = 0.25  # seconds
 OVERLONG = 1.5  # times that, from which a compiled stretch gets a thread, as it is deaf to Ctrl-C
@@ -56,8 +57,13 @@ def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
         yield so_far
 
 
-def outputs(weights: list[Matrix], inputs: Vectors, rows: Sequence[int] | None = None) -> Matrix:
-    """The last layer's outputs for each of these rows, or for all."""
+def outputs(
+    weights: list[Matrix],
+    inputs: Vectors,
+    rows: Sequence[int] | None = None,
+    bias: Sequence[float] = (),
+) -> Matrix:
+    """The last layer's outputs for each of these rows, or for all. `bias` goes before h."""
     rows = range(len(inputs)) if rows is None else rows
     seconds = seconds_an_update((len(w), len(w[0])) for w in weights) / 2
     # Packing the weights costs about as much as one row in plain Python.
@@ -65,12 +71,12 @@ def outputs(weights: list[Matrix], inputs: Vectors, rows: Sequence[int] | None =
     length = max(FEWEST_ROWS, int(STRETCH * engine.SPEED / seconds))
     result: Matrix = []
     for start in range(0, len(rows), length):
-        result += engine.outputs(weights, inputs, rows[start : start + length])
+        result += engine.outputs(weights, inputs, rows[start : start + length], bias)
     return result
 
 
 def squared_errors(net: Net, examples: Examples) -> list[float]:
     """kernel.squared_error for each of the examples' rows."""
     targets = examples.targets.floats
-    found = outputs(net.weights, examples.inputs, examples.rows)
+    found = outputs(net.weights, examples.inputs, examples.rows, inner_bias(net))
     return [kernel.squared_error(targets[n], o) for n, o in zip(examples.rows, found)]

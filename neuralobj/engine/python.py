@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from neuralobj import kernel
+from neuralobj import kernel, options
 from neuralobj.data.settings import count_weights
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import unrolled
@@ -29,23 +29,32 @@ def _train(net: Net, examples: Examples, epochs: int) -> Net:
     inputs, targets, rows = examples
     random = [net.random]
     lesson = inputs.floats, targets.floats, list(rows), net.rate, epochs, net.shuffled, random
+    matrices = [*net.weights, *net.memory]
     if _unrolling_pays(net.rule, net.shapes, len(rows) * epochs):
-        rule, read = unrolled.rule_for(net.rule, net.weights, inputs.width, targets.width, net.rate)
+        rule, read = unrolled.rule_for(net.rule, matrices, inputs.width, targets.width, net.rate)
         kernel.train(rule, [], *lesson)
-        weights = read()
+        matrices = read()
     else:
-        layers = [kernel.new_layer(w) for w in net.weights]
+        layers = list(map(kernel.new_layer, matrices))
         kernel.train(net.rule, layers, *lesson)
-        weights = [layer[0] for layer in layers]
-    return net._replace(weights=weights, random=random[0])
+        matrices = [layer[0] for layer in layers]
+    return after_training(net, matrices, random[0])
 
 
-def outputs(weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
+def after_training(net: Net, matrices: list[Matrix], random: int) -> Net:
+    """The net with the weights and memory that its layers now hold."""
+    depth = len(net.weights)
+    return net._replace(weights=matrices[:depth], memory=tuple(matrices[depth:]), random=random)
+
+
+def outputs(
+    weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
+) -> Matrix:
     floats = inputs.floats
     if _unrolling_pays(None, [(len(w), len(w[0])) for w in weights], len(rows)):
-        forward = unrolled.forward_for(weights)
+        forward = unrolled.forward_for(weights, tuple(bias))
         return [forward(floats[n]) for n in rows]
-    return [kernel.forward(weights, floats[n]) for n in rows]
+    return [options.forward(weights, floats[n], bias) for n in rows]
 
 
 def _unrolling_pays(rule: kernel.Rule | None, shapes: list[tuple[int, int]], count: int) -> bool:

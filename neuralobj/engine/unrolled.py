@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from neuralobj import kernel
+from neuralobj import kernel, options
 from neuralobj.engine.recording import Recorded, Tape
 from neuralobj.kernel import Matrix, Rule, Vector
 from neuralobj.scheme.numbers import exp
@@ -38,9 +38,9 @@ def rule_for(
     return make(weights, math.exp)  # type: ignore[no-any-return]
 
 
-def forward_for(weights: list[Matrix]) -> Callable[[Vector], Vector]:
+def forward_for(weights: list[Matrix], bias: tuple[float, ...]) -> Callable[[Vector], Vector]:
     """kernel.forward, for these weights."""
-    return _unroll_forward(_shapes(weights))(weights, math.exp)[0]  # type: ignore[no-any-return]
+    return _unroll_forward(_shapes(weights), bias)(weights, math.exp)[0]  # type: ignore[no-any-return]
 
 
 def _shapes(weights: list[Matrix]) -> Shapes:
@@ -60,11 +60,11 @@ def _unroll_rule(rule: Rule, shapes: Shapes, n_in: int, n_out: int, rate_is_1: b
 
 
 @lru_cache(KEPT)
-def _unroll_forward(shapes: Shapes) -> Any:
+def _unroll_forward(shapes: Shapes, bias: tuple[float, ...]) -> Any:
     tape = Tape()
     weights = [[tape.variables(columns) for _ in range(rows)] for rows, columns in shapes]
     i, o = tape.variables(shapes[0][1]), tape.variables(shapes[-1][0])
-    steps = tape.statements(zip(o, kernel.forward(weights, i)))
+    steps = tape.statements(zip(o, options.forward(weights, i, bias)))
     return _define(tape, weights, "i", [f"{_listed(i)} = i", *steps, f"return {_listed(o)}"])
 
 

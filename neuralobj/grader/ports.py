@@ -96,6 +96,12 @@ class PortJudge:
         ]
         for script, (found,) in self._answers(scripts):
             _compare(script, "the weights", found, [1.0] * len(found))
+        # Rows that are all one list look right until they are trained.
+        case = list(self._cases(1))[-1]
+        new, ones = case.start()[0], [[[1.0] * len(row) for row in case.weights[0]]]
+        learn = [protocol.train(case.examples), protocol.get_weights(ones)]
+        found, own = self.ask([new, *learn, new, protocol.set_weights(ones), *learn])
+        _compare([new, *learn], "the weights (as after set-weights to 1)", found, own)
 
     def forward(self) -> None:
         cases = [*self._cases(1), *self._cases(3)]
@@ -112,7 +118,7 @@ class PortJudge:
             right = kernel.squared_error(targets, outputs) / len(case.examples)
             # The Lisp assignment halves its error, so a two-layer port may, if it always does.
             factor = factor or (0.5 if case.bias and is_near(found, right / 2) else 1)
-            _compare(script, "the error", [found], [factor * right])
+            _compare(script, "the error of its own outputs", [found], [factor * right])
 
     def update(self, layer: int) -> None:
         cases = list(self._cases(1))
@@ -121,9 +127,13 @@ class PortJudge:
             split = len(flat(case.weights[:1]))
             part = slice(split, None) if layer else slice(split)
             right = flat(case.trained(1))[part]
-            if not is_near(found[part], right) and not (
-                self.failed - {"start", "error"}
-                and _follows(case, probes, tested[:-1], found, layer)
+            if (
+                not is_near(found[part], right)
+                and not self._miscounts(case)
+                and not (
+                    self.failed - {"start", "error"}
+                    and _follows(case, probes, tested[:-1], found, layer)
+                )
             ):
                 name = "the new V" if case.bias and not layer else "the new W"
                 _compare([*case.start(), *script[-2:]], name, found[part], right)
@@ -144,6 +154,12 @@ class PortJudge:
             is_update_wrong = self.failed - {"start", "error"}
             right = own if is_update_wrong else flat(case.trained(epochs * trainings))
             _compare(script[-3 - trainings :], "the weights", found, right)
+
+    def _miscounts(self, case: Case) -> bool:
+        """Whether it makes the right update when asked for one epoch more, or one fewer."""
+        learn = [protocol.train(case.examples), protocol.get_weights(case.weights)]
+        answers = self.ask([*case.start(epochs=0), *learn, *case.start(epochs=2), *learn])
+        return any(is_near(found, flat(case.trained(1))) for found in answers)
 
     def _cases(self, count: int) -> Iterator[Case]:
         rng = random.Random(count)

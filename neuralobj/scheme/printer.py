@@ -56,3 +56,16 @@ def format_form(form: Any) -> str:
         case str():
             return f'"{form}"' if type(form) is str else str(form)
     return format_number(form)
+
+
+def format_displayed(value: Any) -> str:
+    """As `display` prints it: like source text, but with no marks around strings or quoted data."""
+    match value:
+        case tuple() | list():
+            opener = "#(" if isinstance(value, tuple) else "("
+            return f"{opener}{' '.join(map(format_displayed, value))})"
+        case str():
+            return value
+        case bool() | int() | float() | Fraction():
+            return format_form(value)
+    return "#<void>" if value is None else "#<procedure>" if callable(value) else "#<figure>"

@@ -389,3 +389,17 @@ def test_exit_statuses(cli):
     right = output("short-two-layer", {})
     assert (status(right), status(right, "--strict"), status("")) == (0, 1, 1)
     assert status(right, "--tolerance", "-1") == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("#:shuffle #f", "#:shuffle #f #:momentum 0.5"),
+        ("(N 'test train-data)", "(displayln (N 'weights))"),
+    ],
+)
+def test_options_and_displayed_values_are_compared(write, old, new):
+    session = (TRANSCRIPTS / "short-two-layer.scm").read_text().replace(old, new)
+    assert check(write(session), single(transcript(session))).verdict == "equivalent"
+    wrong = check(write(session), transcript(session.replace("rate 0.3", "rate 0.4")))
+    assert (wrong.verdict, wrong.causes) == ("different", [])

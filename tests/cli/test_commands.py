@@ -37,6 +37,16 @@ def test_it_plays_on_after_a_bad_operation(cli, rounded_exp):
     )
 
 
+def test_a_session_can_show_values(cli):
+    shows = """(display "W = ") (displayln (N 'weights)) (display (N 'predict '#(1 -1))) (newline)
+        (displayln (N 'error '((#(1 -1) #(1))))) (display (N 'predict '(#(0 0) #(0 0))))"""
+    assert cli("run", "-", stdin=NET + shows) == (
+        0,
+        "W = (#(1 1))\n#(0.5)\n0.25\n(#(0.5) #(0.5))",
+        "",
+    )
+
+
 def test_what_messages_return_is_not_printed_and_warnings_are_plain(cli, write):
     status, out, err = cli("run", write(NET + "(N 'weights) (N 'train '(((1 1) 2)))"))
     assert (status, out) == (0, "Trained network for 1000 epochs.\n")
@@ -46,7 +56,8 @@ def test_what_messages_return_is_not_printed_and_warnings_are_plain(cli, write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (NET + "(display 1)", "line 2: cannot play (display 1)"),
+        (NET + "(display (+ 1 2))", "line 2: cannot play (+ 1 2)"),
+        (NET + "(display 1 2)", "line 2: display takes one value"),
         (NET + "(define (f x) x)", "line 2: cannot play (define (f x) x)"),
         ("Training example 1\n" + NET, "line 1: cannot play Training: if this line is a title"),
         (NET + "\n(N 'test d)", "line 3: d is not defined"),

@@ -1,6 +1,7 @@
+import pytest
 from support import XOR, needs
 
-from neuralobj import create_neural_net, create_two_layer_net, dataset
+from neuralobj import create_neural_net, create_two_layer_net
 
 
 @needs("matplotlib")
@@ -9,13 +10,38 @@ def test_the_learning_curve_is_the_net_s_history():
     for _ in range(3):
         errors.append(net("error", XOR[:2]))
         net("train", XOR)
-    curve, surface, _ = net("plot", XOR[:2]).axes
+    curve = net("plot", XOR[:2]).axes[0]
     assert list(curve.lines[0].get_ydata()[::2]) == [*errors, net("error", XOR[:2])]
-    assert "Decision surface" in surface.get_title()
-    assert len(create_neural_net(4, 2)("plot", dataset("example-2")).axes) == 1
-    assert (
-        create_neural_net(2, 3)("plot", [((0, 0), (0, 1, 0))])._repr_png_().startswith(b"\x89PNG")
-    )
+
+
+@needs("matplotlib")
+@pytest.mark.parametrize(
+    ("sizes", "panels"),
+    [
+        ((1, 2), "Learning Fitted Weights"),
+        ((2, 3), "Learning Decision Weights"),
+        ((4, 2), "Learning Weights"),
+        ((16, 1), "Learning"),
+    ],
+)
+def test_the_panels_suit_the_net(sizes, panels):
+    from matplotlib import pyplot
+
+    figure = create_neural_net(*sizes)("plot", [([0] * sizes[0], [1] * sizes[1])])
+    assert [
+        axes.get_title().split()[0] for axes in figure.axes if axes.get_title()
+    ] == panels.split()
+    assert pyplot.gcf() is figure  # so that pyplot.show() shows it
+    figure.canvas.draw()
+
+
+@needs("matplotlib")
+def test_the_diagram_has_a_line_for_each_weight():
+    net = create_two_layer_net(3, 1, 1, output_bias=True)
+    net("set-weights", [[[1, -2, 4, -4]], [[2, -1]]])
+    lines = net("plot", [((0, 0, 0), 1)]).axes[-1].lines
+    assert [line.get_linewidth() for line in lines] == [1.25, 2.5, 5, 5, 2.5, 1.25]
+    assert len({line.get_color() for line in lines[::2]}) == 1
 
 
 @needs("matplotlib")

@@ -1,3 +1,4 @@
+import importlib.util
 import random
 import threading
 
@@ -10,6 +11,7 @@ from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import floats, threads
 from neuralobj.engine import python as plain
 from neuralobj.generator import random_matrix
+from neuralobj.messages import data_members
 from neuralobj.net import Net
 from neuralobj.two_layer import backpropagation
 
@@ -24,8 +26,17 @@ def random_examples(rng, count, n_in, n_out):
     ]
 
 
-@needs("numba")
-@pytest.mark.parametrize("seed", range(40))
+def random_options(rng):
+    return {
+        "learning_rate": rng.choice([1.0, 0.3]),
+        "bias": rng.choice([0.5, -1, 3]),
+        "output_bias": rng.random() < 0.6,
+        "momentum": rng.choice([0, 0.9]),
+        "weight_decay": rng.choice([0, 0, 0.01]),
+    }
+
+
+@pytest.mark.parametrize("seed", range(30))
 def test_every_engine_gives_the_same_bits(seed, monkeypatch):
     rng = random.Random(seed)
     n_in, n_hidden, n_out = rng.randint(1, 9), rng.randint(1, 40), rng.choice([1, 2, 4, 5, 17])
@@ -33,7 +44,10 @@ def test_every_engine_gives_the_same_bits(seed, monkeypatch):
     k, epochs, shuffle = rng.randint(2, len(data)), rng.randint(1, 4), rng.random() < 0.7
     net_seed = rng.getrandbits(64)
 
-    def results(engine, cores):
+    options = random_options(rng)
+
+    def results(engine, cores, worth_unrolling=10**9):
+        monkeypatch.setattr(plain, "WORTH_UNROLLING", worth_unrolling)
         monkeypatch.setenv("NEURALOBJ_ENGINE", engine)
         monkeypatch.setattr(threads, "cores", lambda: cores)
         found = [k_fold_validation(data, k, n_hidden, 0.8, 2, epochs, seed=net_seed)]
@@ -42,13 +56,16 @@ def test_every_engine_gives_the_same_bits(seed, monkeypatch):
             create_two_layer_net(
                 n_in, n_hidden, n_out, epochs=epochs, shuffle=shuffle, seed=net_seed
             ),
+            create_two_layer_net(n_in, n_hidden, n_out, epochs=epochs, seed=net_seed, **options),
         ):
             net("train", data)
             net("train", data)
             found += [net("weights"), net("predict", [x for x, _ in data]), net("error", data)]
         return repr(found)
 
-    assert results("python", 1) == results("compiled", 1) == results("compiled", 3)
+    assert results("python", 1) == results("python", 1, worth_unrolling=0)
+    if importlib.util.find_spec("numba"):
+        assert results("python", 1) == results("compiled", 1) == results("compiled", 3)
 
 
 @needs("numba")
@@ -65,6 +82,21 @@ def test_a_net_in_a_lane_ends_as_it_would_alone(lanes):
         examples.append(Examples(Vectors(inputs, 3, [0.5]), Vectors(targets, 2), rows))
         settings = {"learning_rate": rng.random(), "shuffle": lanes != 5}
         nets.append(Net("", settings, backpropagation, layers, random=rng.getrandbits(64)))
+    assert repr(compiled.train(nets, examples, 3)) == repr(plain.train(nets, examples, 3))
+
+
+@needs("numba")
+@pytest.mark.parametrize(("output_bias", "momentum"), [(True, 0), (False, 0.5), (True, 0.5)])
+def test_options_in_lanes(output_bias, momentum):
+    from neuralobj.engine import compiled
+
+    rng, nets, examples = random.Random(0), [], []
+    for n in range(7):
+        inputs, targets = zip(*random_examples(rng, 9, 3, 2))
+        examples.append(Examples(Vectors(inputs, 3, [n]), Vectors(targets, 2), range(n + 2)))
+        options = {"momentum": momentum, "weight_decay": momentum * n / 50, "bias": n}
+        net = create_two_layer_net(3, 5, 2, seed=n, output_bias=output_bias, **options)
+        nets.append(data_members(net))
     assert repr(compiled.train(nets, examples, 3)) == repr(plain.train(nets, examples, 3))
 
 

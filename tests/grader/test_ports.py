@@ -45,7 +45,7 @@ def test_the_guide_s_port(graded, source):
         ("total / count", "total", "single/error two/error", "averaged-error"),
         (" * o[j]) * (1 - o[j])", ")", "single/update two/w-update", "no-derivative"),
         ("sum += w[j][k] * odelta", "sum = w[j][k] * odelta", "two/v-update", "last-output-only"),
-        ("epoch < epochs", "epoch < epochs + (epochs > 1)", "single/epochs two/epochs", "epochs"),
+        ("epoch < epochs", "epoch <= epochs", "single/epochs two/epochs", "epochs"),
         ("learn(in[n], c[n])", "learn(in[count - 1 - n], c[count - 1 - n])", "single/epochs two/epochs", "reversed-order"),
     ],
 )  # fmt: skip
@@ -56,6 +56,15 @@ def test_a_mistake_costs_its_own_part(graded, old, new, parts, cause):
     for part in lost:
         assert "should be" in part.reason
         assert [found.ids for found in part.causes][:1] == ([[cause]] if cause else [])
+
+
+@needs_cc
+def test_starting_rows_that_are_one_row(graded):
+    source = SOURCE.replace("static double rate,", "static int shared; static double rate,")
+    source = source.replace("n_i = n_in + two,", "shared = !two, n_i = n_in + two,")
+    source = source.replace('"set-weights")) {', '"set-weights")) { shared = 0;')
+    source = source.replace("m[j][k] += rate", "m[shared ? 0 : j][k] += rate")
+    assert [part.name for part in graded(source).parts if not part] == ["single/start"]
 
 
 @needs_cc

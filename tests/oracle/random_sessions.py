@@ -50,7 +50,8 @@ def random_session(seed):
 
     def set_weights():
         if n_hidden:
-            return f"(N 'set-weights '({matrix(n_hidden, n_in + 1)} {matrix(n_out, n_hidden)}))"
+            v, w = matrix(n_hidden, n_in + 1), matrix(n_out, n_hidden + output_bias)
+            return f"(N 'set-weights '({v} {w}))"
         return f"(N 'set-weights '{matrix(n_out, n_in)})"
 
     n_in, n_hidden, n_out = rng.randint(1, 5), rng.choice([0, 0, 0, 0, 1, 3, 5]), rng.randint(1, 3)
@@ -59,6 +60,13 @@ def random_session(seed):
         rng.choice([0, 1, 2, 3, 7, 40]),
     )
     options = f"#:learning-rate {rate} #:epochs {epochs}"
+    output_bias = False
+    if n_hidden and rng.random() < 0.5:
+        output_bias = rng.random() < 0.5
+        options += (
+            f" #:output-bias {'#t' if output_bias else '#f'} #:bias {rng.choice([1, -1, 0.5])}"
+        )
+        options += f" #:momentum {rng.choice([0, 0.9])} #:weight-decay {rng.choice([0, 0.01])}"
     if n_hidden:
         sizes = f"{n_in} {n_hidden} {n_out}"
         lines = [f"(define N (create-two-layer-net {sizes} #:shuffle #f {options}))", set_weights()]

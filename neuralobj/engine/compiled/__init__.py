@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from neuralobj import options
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python
 from neuralobj.engine.compiled import layout, loops
@@ -32,8 +33,10 @@ def train(nets: Sequence[Net], examples: Sequence[Examples], epochs: int) -> lis
     return _train(entry, lanes, nets, examples, epochs)
 
 
-def outputs(weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
-    return _outputs(prepare(None, 1, 1), weights, inputs, rows)
+def outputs(
+    weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
+) -> Matrix:
+    return _outputs(prepare(None, 1, 1), weights, inputs, rows, bias)
 
 
 @cache
@@ -43,10 +46,14 @@ def prepare(rule: Rule | None, layers: int, lanes: int) -> Entry:
     vectors = Vectors(random_matrix(len(rows), width, 1.0, random), width)
     weights = [random_matrix(width, width, 2.0, random) for _ in range(layers)]
     if rule is None:
-        expected: object = python.outputs(weights, vectors, rows)
-        run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows)
+        expected: object = python.outputs(weights, vectors, rows, ())
+        run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows, bias=())
         return compile_checked(loops.activator(), None, run, expected)
-    nets = [Net("", {"learning_rate": 0.3, "shuffle": True}, rule, weights)] * lanes
+    settings = {"learning_rate": 0.3, "initial_bounds": 2.0, "shuffle": True, "seed": 0}
+    for (output_bias, remembers), its_rule in options.RULES.items():
+        if rule is its_rule:
+            settings |= {"output_bias": output_bias, "momentum": 0.5 if remembers else 0.0}
+    nets = [options.with_options(Net("", settings, rule, weights))] * lanes
     examples = [Examples(vectors, vectors, rows)] * lanes
     run = partial(_train, lanes=lanes, nets=nets, examples=examples, epochs=1)
     function = loops.trainer(rule) if lanes == 1 else loops.trainer_in_lanes(rule)
@@ -57,8 +64,9 @@ def _train(
     entry: Entry, lanes: int, nets: Sequence[Net], examples: Sequence[Examples], epochs: int
 ) -> list[Net]:
     first = nets[0]
-    arrays = tuple(layout.pack(same, lanes) for same in zip(*(net.weights for net in nets)))
-    units = tuple(map(len, first.weights))
+    matrices = [[*net.weights, *net.memory] for net in nets]
+    arrays = tuple(layout.pack(same, lanes) for same in zip(*matrices))
+    units = tuple(map(len, matrices[0]))
     random = np.array([net.random for net in nets], np.uint64)
     inputs, targets, rows = examples[0]
     shared = arrays, units, inputs.width, targets.width, epochs, first.shuffled, random
@@ -67,9 +75,10 @@ def _train(
     else:
         entry(*shared, *_lane_arguments(nets, examples, lanes), tuple(map(np.copy, arrays)))
     return [
-        net._replace(
-            weights=[layout.unpack(*layer, lane, lanes) for layer in zip(arrays, units)],
-            random=int(random[lane]),
+        python.after_training(
+            net,
+            [layout.unpack(*each, lane, lanes) for each in zip(arrays, units)],
+            int(random[lane]),
         )
         for lane, net in enumerate(nets)
     ]
@@ -92,14 +101,16 @@ def _lane_arguments(
     return inputs, targets, rows, counts, rates, one_example
 
 
-def _outputs(entry: Entry, weights: list[Matrix], inputs: Vectors, rows: Sequence[int]) -> Matrix:
+def _outputs(
+    entry: Entry, weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
+) -> Matrix:
     address, indexes = _address(inputs), _indexes(rows)
     for w in weights:
         o = np.empty((len(rows), len(w)))
         entry(layout.pack([w]), address, indexes, o)
-        held = o  # the next layer reads this array through its address
-        address, indexes = held.ctypes.data, np.arange(len(rows))
-    result: Matrix = held.tolist()
+        x = np.insert(o, 0, bias, axis=1) if bias else o  # which the next layer reads by address
+        address, indexes = x.ctypes.data, np.arange(len(rows))
+    result: Matrix = o.tolist()
     return result
 
 

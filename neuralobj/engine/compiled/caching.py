@@ -9,7 +9,7 @@ from typing import Any
 
 from numba import njit
 
-from neuralobj import generator, kernel
+from neuralobj import generator, kernel, options
 from neuralobj.kernel import Rule
 
 
@@ -35,7 +35,7 @@ def compile_checked(
 
 def _fingerprint(rule: Rule | None) -> str:
     """numba notices a change to one file only, so the cache is named after all that is compiled."""
-    sources: list[Any] = [kernel, generator, rule] if rule else [kernel]
+    sources: list[Any] = [kernel, generator, options, rule] if rule else [kernel]
     paths = [*sorted(Path(__file__).parent.glob("*.py")), *map(Path, map(inspect.getfile, sources))]
     name = rule.__name__.encode() if rule else b""
     return hashlib.sha256(b"".join([name, *map(Path.read_bytes, paths)])).hexdigest()[:12]

@@ -14,7 +14,7 @@ from numba import njit
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload, register_jitable
 
-from neuralobj import generator, kernel
+from neuralobj import generator, kernel, options
 from neuralobj.engine.compiled.lanes import Lanes, gather, join, width_of
 from neuralobj.engine.compiled.layout import (
     OPTIONS,
@@ -25,12 +25,12 @@ from neuralobj.engine.compiled.layout import (
     table,
     vector,
 )
-from neuralobj.engine.compiled.views import PANEL, View, view
+from neuralobj.engine.compiled.views import PANEL, View, moved, view
 
 for _function in (
     *(generator.next_word, generator.uniform, generator.shuffle),
     *(kernel.sigmoid, kernel.activate, kernel.output_deltas, kernel.hidden_deltas),
-    kernel.train,
+    *(kernel.train, options.find_deltas_with_bias, options.adjust_both),
 ):
     register_jitable(**OPTIONS)(_function)
 
@@ -63,6 +63,24 @@ def _run_by_panels(function: Any, backwards: bool) -> None:
 
 _run_by_panels(kernel.weigh, backwards=False)
 _run_by_panels(kernel.adjust, backwards=True)  # weigh has just left the last panels in the cache
+
+_adjust_with_memory = njit(**OPTIONS)(options.adjust_with_memory)
+
+
+def _adjust_with_offset(w: Any, x: Any, delta: Any, offset: int, *rest: Any) -> None:
+    """The changes lie as the weights do, so each panel of them is at one offset from theirs."""
+    _adjust_with_memory(w, x, delta, moved(w, offset), *rest)
+
+
+_run_by_panels(_adjust_with_offset, backwards=True)
+
+
+@overload(options.adjust_with_memory, jit_options=OPTIONS, strict=False)
+def _by_offset(*_: Any) -> Any:
+    def adjust(w: Any, x: Any, delta: Any, changes: Any, *rest: Any) -> None:
+        _adjust_with_offset(w, x, delta, changes.address - w.address, *rest)
+
+    return adjust
 
 
 @cache

@@ -51,6 +51,18 @@ def view(_: Any, kind: Any, address: Any, length: Any, step: Any, *row: Any) -> 
     return kind.instance_type(kind, types.intp, types.intp, types.intp, rest), build
 
 
+@intrinsic
+def moved(_: Any, like: Any, offset: Any) -> Any:
+    """The same view of the memory that is `offset` bytes further on."""
+
+    def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        made = cgutils.create_struct_proxy(like)(context, builder, arguments[0])
+        made.address = builder.add(made.address, arguments[1])
+        return made._getvalue()
+
+    return like(like, types.intp), build
+
+
 def _pointer(context: Any, builder: Any, vector: View, value: Any, index: Any) -> Any:
     fields = cgutils.create_struct_proxy(vector)(context, builder, value)
     start = builder.inttoptr(fields.address, context.get_value_type(types.float64).as_pointer())
