@@ -10,11 +10,10 @@ from functools import reduce
 from typing import TypeVar
 
 from neuralobj import engine, generator, kernel, limits
-from neuralobj.data.columns import flatten, read_converted
+from neuralobj.data.columns import flatten, read_converted, read_step
 from neuralobj.data.examples import (
     check_reachable,
     read_examples,
-    read_matrix,
     read_vectors,
     to_python,
 )
@@ -31,7 +30,7 @@ from neuralobj.data.signatures import Datum, ExampleData, MatrixData
 from neuralobj.data.vectors import Examples
 from neuralobj.display.progress import progress
 from neuralobj.errors import InputError
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.kernel import Matrix
 from neuralobj.net import Net, Settings
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_float
@@ -73,13 +72,13 @@ def net_error(output: MatrixData, correct_output: MatrixData) -> float:
 
 def forward_propagate(datum: Datum, v: MatrixData, w: MatrixData) -> Matrix:
     """The column of outputs for a datum's inputs."""
-    weights, i, _ = _read_step(datum, v, w)
+    weights, i, _ = read_step(datum, v, w)
     return [[o] for o in kernel.forward(weights, i)]
 
 
 def back_propagate(datum: Datum, alpha: float, v: MatrixData, w: MatrixData) -> list[Matrix]:
     """The new [V, W] after learning from one datum."""
-    weights, i, c = _read_step(datum, v, w)
+    weights, i, c = read_step(datum, v, w)
     layers = [kernel.new_layer(matrix) for matrix in weights]
     backpropagation(layers, i, c, check_nonnegative("alpha", alpha))
     return [layer[0] for layer in layers]
@@ -182,14 +181,6 @@ def optionally_print(x: T, option: bool) -> T:
     if option:
         print(x)
     return x
-
-
-def _read_step(datum: Datum, v: MatrixData, w: MatrixData) -> tuple[list[Matrix], Vector, Vector]:
-    """[V, W], the inputs and the targets, checked against each other."""
-    hidden = read_matrix(v, "v")
-    output = read_matrix(w, "w", width=len(hidden))
-    example = read_converted([datum], hidden.width, len(output))
-    return [hidden.floats, output.floats], example.inputs.floats[0], example.targets.floats[0]
 
 
 def _read_raw(data: ExampleData) -> Examples:

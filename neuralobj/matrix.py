@@ -48,16 +48,23 @@ def _shapes(*matrices: Matrix) -> list[str]:
     return [f"{len(matrix)} by {len(matrix[0])}" for matrix in matrices]
 
 
-def _map(caller: str, function: Callable[..., Any], *matrices: Matrix) -> Matrix:
+def _alike(caller: str, *matrices: Matrix) -> list[Matrix]:
     verified = [_verified(caller, matrix) for matrix in matrices]
     shapes = _shapes(*verified)
     if len(set(shapes)) != 1:
         raise InputError(f"in {caller}: the matrices differ in shape: {', '.join(shapes)}")
-    return [list(map(function, *rows)) for rows in zip(*verified)]
+    return verified
+
+
+def _map(caller: str, function: Callable[..., Any], *matrices: Matrix) -> Matrix:
+    return [list(map(function, *rows)) for rows in zip(*_alike(caller, *matrices))]
 
 
 def _fold(caller: str, operation: Callable[[Any, Any], Any], *matrices: Matrix) -> Matrix:
-    return _map(caller, lambda *elements: reduce(operation, elements), *matrices)
+    result, *others = _alike(caller, *matrices)
+    for other in others:
+        result = [list(map(operation, *rows)) for rows in zip(result, other)]
+    return result
 
 
 def map_m(function: Callable[..., Any], *matrices: Matrix) -> Matrix:

@@ -97,6 +97,7 @@ def one():
             [
                 entry("neuralobj", trainer, examples, hidden, epochs, bounds=bounds),
                 entry("FANN", peers.fann, examples, hidden, epochs // 2, bounds=bounds),
+                entry("C", peers.plain_c, examples, hidden, epochs // 2, bounds=bounds),
                 entry("JAX scan", peers.jax_scan, examples, hidden, epochs // 2, bounds=bounds),
                 entry("scikit-learn", peers.sklearn, examples, hidden, few),
             ],
@@ -118,6 +119,7 @@ def many():
             [
                 ("neuralobj", lambda a=arguments: lambda: k_fold_validation(*a), updates / 1e9),
                 entry("FANN", peers.fann, examples, hidden, epochs * 8),
+                entry("C", peers.plain_c, examples, hidden, epochs * 8),
                 entry("JAX vmap", peers.jax_scan, examples, hidden, epochs, nets=32),
             ],
         )
@@ -144,16 +146,21 @@ def runs():
 
 
 def plain():
-    voting = dataset("voting")
+    """One net by 'train', with no extra installed."""
     with mock.patch.dict(os.environ, NEURALOBJ_ENGINE="python"):
-        race(
-            "Plain Python, 16-10-1",
-            "ns an update",
-            [
-                entry("neuralobj", trainer, voting, 10, 20),
-                entry("scikit-learn", peers.sklearn, voting, 10, 5),
-            ],
-        )
+        for examples, hidden, epochs, bounds in (
+            (dataset("xor"), 3, 30_000, BOUNDS),
+            (dataset("voting"), 10, 60, BOUNDS),
+            (random_examples(500, 64, 10), 32, 6, 0.3),
+        ):
+            race(
+                f"Plain Python, {len(examples[0][0])}-{hidden}-{len(examples[0][1])}",
+                "ns an update",
+                [
+                    entry("neuralobj", trainer, examples, hidden, epochs, bounds=bounds),
+                    entry("scikit-learn", peers.sklearn, examples, hidden, 2000 // len(examples)),
+                ],
+            )
 
 
 def start():

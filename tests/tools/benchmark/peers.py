@@ -3,8 +3,12 @@
 import ctypes
 import ctypes.util
 import importlib.util
+import random
 import shutil
+import subprocess
+import tempfile
 import warnings
+from pathlib import Path
 
 FANN_TRAIN_INCREMENTAL = 0
 FANN_SIGMOID = 3  # 1 / (1 + exp(-2 * steepness * u)), so a steepness of 0.5 is the plain sigmoid
@@ -12,6 +16,7 @@ FANN_ERRORFUNC_LINEAR = 0
 
 PRESENT = {
     "FANN": ctypes.util.find_library("doublefann"),
+    "C": shutil.which("cc"),
     "scikit-learn": importlib.util.find_spec("sklearn"),
     "JAX": importlib.util.find_spec("jax"),
     "Racket": shutil.which("racket") and shutil.which("raco"),
@@ -56,6 +61,27 @@ def fann(examples, hidden, epochs, rate, bounds):
         library.fann_train_on_data(net, data, epochs, 0, ctypes.c_float(-1))  # -1: never stop early
 
     return work
+
+
+def plain_c(examples, hidden, epochs, rate, bounds):
+    """peer.c, optimised for this processor. It does not shuffle."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, built = Path(__file__).with_name("peer.c"), Path(folder, "peer.so")
+        options = ["-O3", "-march=native", "-shared", "-fPIC"]
+        subprocess.run(["cc", *options, source, "-o", built, "-lm"], check=True)
+        library = ctypes.CDLL(str(built))
+
+    def doubles(numbers):
+        return (ctypes.c_double * len(numbers))(*numbers)
+
+    n_in, n_out, rng = 1 + len(examples[0][0]), len(examples[0][1]), random.Random(0)
+    v, w = (
+        doubles([rng.uniform(-bounds, bounds) for _ in range(hidden * n)]) for n in (n_in, n_out)
+    )
+    inputs = doubles([x for i, _ in examples for x in (0.5, *i)])
+    targets = doubles([x for _, c in examples for x in c])
+    sizes = len(examples), n_in, hidden, n_out, epochs
+    return lambda: library.train(v, w, inputs, targets, *sizes, ctypes.c_double(rate))
 
 
 def sklearn(examples, hidden, epochs, rate, bounds):
