@@ -48,11 +48,12 @@ if sys.platform == "win32":
         return end
 
 else:
-    import resource
 
     def confine(pid: int) -> Callable[[], None]:
         """Limit a process that leads its own group. Gives a function that ends the group."""
         if sys.platform == "linux":
+            import resource
+
             for limit, size in (
                 (resource.RLIMIT_DATA, MEMORY),
                 (resource.RLIMIT_FSIZE, 2 * OUTPUT),
