@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from neuralobj.data.datasets import dataset
     from neuralobj.loading import load_net
     from neuralobj.study.evaluation import evaluate
+    from neuralobj.study.predictor import load_predictor, train_predictor
     from neuralobj.tables.reading import read_data
 
 __version__ = "0.2.0"
@@ -24,7 +25,9 @@ __all__ = [
     "dataset",
     "evaluate",
     "load_net",
+    "load_predictor",
     "read_data",
+    "train_predictor",
 ]
 
 # Imported on first use, since start-up is most of the time that `neuralobj run` takes.
@@ -34,7 +37,9 @@ _HOMES = {
     "dataset": "data.datasets",
     "evaluate": "study.evaluation",
     "load_net": "loading",
+    "load_predictor": "study.predictor",
     "read_data": "tables.reading",
+    "train_predictor": "study.predictor",
 }
 
 

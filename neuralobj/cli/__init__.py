@@ -8,11 +8,11 @@ import sys
 import warnings
 
 from neuralobj import __version__
-from neuralobj.cli import check, evaluate, run
+from neuralobj.cli import check, evaluate, predict, run, train
 from neuralobj.cli.console import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, complain, describe
 from neuralobj.errors import InputError
 
-COMMANDS = {"run": run, "check": check, "evaluate": evaluate}
+COMMANDS = {"run": run, "check": check, "evaluate": evaluate, "train": train, "predict": predict}
 
 
 def main(arguments: list[str] | None = None) -> int:

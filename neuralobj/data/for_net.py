@@ -18,8 +18,13 @@ from neuralobj.data.examples import (
 )
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.errors import InputError, counted
-from neuralobj.kernel import Matrix
+from neuralobj.kernel import Matrix, weigh
 from neuralobj.net import Net
+
+SATURATED_SUM = 6  # past which a sigmoid has under a hundredth of its steepest slope
+SATURATED_SHARE = 0.75  # of the hidden units; a few escape, where weights happen to cancel
+LARGEST_SCALED = 10  # an input up to this is not what saturates them
+EXAMPLES_TRIED = 100  # spread evenly over the data
 
 
 def examples_for(net: Net, data: object) -> Examples:
@@ -28,11 +33,31 @@ def examples_for(net: Net, data: object) -> Examples:
     return examples if net.exact else check_reachable(examples)
 
 
-def check_targets(examples: Examples) -> Examples:
-    """Warn of a target that cannot be learned. Scheme's net trains on it all the same."""
-    if complaint := unreachable_target(examples):
+def check_targets(net: Net, examples: Examples) -> Examples:
+    """Warn of examples that cannot be learned. The net trains on them all the same."""
+    if complaint := unreachable_target(examples) or _saturation(net, examples.inputs):
         warnings.warn(complaint, stacklevel=3)  # past this function and the net, to its caller
     return examples
+
+
+def _saturation(net: Net, inputs: Vectors) -> str | None:
+    """Says so, if large inputs leave the hidden units stuck at 0 or 1 on every example."""
+    if len(net.weights) == 1:
+        return None
+    v, largest = net.weights[0], 0.0
+    for n in range(0, len(inputs), 1 + len(inputs) // EXAMPLES_TRIED):
+        i = inputs.doubles[n * inputs.width : (n + 1) * inputs.width].tolist()
+        largest, hsum = max(largest, *map(abs, i[len(net.bias) :])), [0.0] * len(v)
+        weigh(v, i, hsum)
+        if sum(abs(u) > SATURATED_SUM for u in hsum) < SATURATED_SHARE * len(v):
+            return None
+    if largest <= LARGEST_SCALED:
+        return None  # large weights did it, and they were learned or set on purpose
+    return (
+        f"the hidden units are saturated on every example, so the net can hardly learn: inputs"
+        f" as large as {largest:g} need scaling; use scale_data, or train_predictor, which also"
+        " scales new rows"
+    )
 
 
 def inputs_for(net: Net, data: object) -> tuple[Vectors, bool]:

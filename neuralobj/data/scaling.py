@@ -28,7 +28,10 @@ def scale_list(numbers: Iterable[float]) -> Vector:
 
 
 def scale_data(data: ExampleData) -> list[list[Vector]]:
-    """Examples with scale_list applied to each input and each target."""
+    """Examples with scale_list applied to each input and each target.
+
+    New rows scaled alone get another scale. train_predictor keeps the one that it learned on.
+    """
     examples = read_examples(data)
     inputs = zip(*map(_scaled, zip(*examples.inputs.floats)))
     targets = zip(*map(_scaled, zip(*examples.targets.floats)))

@@ -26,7 +26,8 @@ SPECIALS = {"+inf.0": math.inf, "-inf.0": -math.inf, "+nan.0": math.nan}
 TOKEN = re.compile(
     rf"""(?P<comment> ;.* | \#(?i:lang)\b.* | \#!.* )
        | \n | \#[|;(\[] | [()\[\]{QUOTES}]
-       | "[^"\\\n]*(?:\\.[^"\\\n]*)*"?
+       | \#\\[()\[\];"'`]  # a character, which opens and closes nothing
+       | "[^"\\]*(?:\\[\s\S][^"\\]*)*"?
        | [^\s()\[\];"{QUOTES}\x1a\u200b\ufeff]+""",
     re.VERBOSE,
 )
@@ -47,6 +48,7 @@ def tokenize(text: str) -> Iterator[Token]:
             line += text.count("\n", found.start(), position)
         elif not found.lastgroup:
             yield line, token
+            line += token.count("\n")  # in a string
 
 
 def _end_of_block(text: str, position: int, line: int) -> int:
@@ -84,7 +86,7 @@ def _atom(token: str) -> Any:
     """A number, a boolean, a string or a symbol."""
     if token[0] == '"':
         if len(token) < 2 or token[-1] != '"':
-            raise InputError(f"the string {shorten(token)} is never closed")
+            raise InputError(f"the string {shorten(token.splitlines()[0])} is never closed")
         return re.sub(r'\\(["\\])', r"\1", token[1:-1])
     number = parse_number(token)
     return CONSTANTS.get(token.lower(), Symbol(token)) if number is None else number
@@ -134,13 +136,27 @@ def is_quoted(form: Any) -> bool:
     return head(form) == "quote" and len(form) == 2
 
 
-def read_datum(text: str) -> Any:
-    """Data as it gets pasted: bare, quoted, or in the one definition that holds quoted data."""
+def _is_data_set(datum: Any) -> bool:
+    is_list = isinstance(datum, list | tuple) and len(datum) > 0
+    return is_list and isinstance(datum[0], list | tuple)
+
+
+def read_datum(text: str, variable: str | None = None) -> Any:
+    """Data as it gets pasted: bare, quoted, or in a definition that holds quoted data."""
     forms = [form for _, form in read(text)]
     defined = [f for f in forms if head(f) in DEFINERS and len(f) > 2 and is_quoted(f[2])]
+    defined = [f for f in defined if _is_data_set(f[2][1])] or defined
+    names = shorten(", ".join(str(form[1]) for form in defined), 300)
+    if variable is not None:
+        wanted = str(variable).lower()
+        defined = [f for f in defined if str(f[1]).lower() in (wanted, f"*{wanted}*")][-1:]
+        if not defined:
+            raise InputError(f"there is no data set {variable}; the text defines {names or 'none'}")
     if len(defined) > 1:
-        names = ", ".join(str(form[1]) for form in defined)
-        raise InputError(f"the text defines several data sets ({shorten(names)}); keep one")
+        raise InputError(
+            f"the text defines several data sets ({names}); keep one, or in a file name one"
+            " with --variable"
+        )
     if defined:
         return defined[0][2][1]
     if len(forms) == 1:

@@ -1,84 +1,136 @@
-"""A fitted recipe that takes and gives a table's own units and labels."""
+"""train_predictor: a fitted recipe that takes and gives a table's own units and labels."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from __future__ import annotations
 
-from neuralobj.data.examples import as_list, check_number, is_number, to_python
-from neuralobj.errors import InputError, counted, errors_at, shorten
-from neuralobj.study.recipes import Fitted
-from neuralobj.tables.cells import MISSING, MISSING_NUMBER, fold, read_number
-from neuralobj.tables.table import Column, Encoded, encode_row
+import os
+import warnings
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
+from neuralobj.data.documents import write_document
+from neuralobj.data.scaling import HIGH, LOW
+from neuralobj.data.settings import check_seed
+from neuralobj.data.signatures import FilePath
+from neuralobj.data.text_files import read_text
+from neuralobj.display.progress import progress
+from neuralobj.errors import InputError, errors_at, shorten
+from neuralobj.study import recipes, saved
+from neuralobj.study.cost import announce
+from neuralobj.study.fitted import Fitted
+from neuralobj.study.problem import Data, check_magnitude, load
+from neuralobj.tables import frames, new_rows
+from neuralobj.tables.reading import DataFrame
+from neuralobj.tables.sheet import ColumnName, Options, Sheet
+from neuralobj.tables.table import Encoded, Table, encode_rows
 
-def answers(fitted: Fitted, targets: list[Column], rows: list[Encoded]) -> list[Any]:
-    """For each encoded row: a label, a number, or for several targets a list of numbers."""
-    outputs = fitted.predict(rows)
-    if targets[0].labels:
-        return list(map(targets[0].decode, outputs))
-    return [o[0] for o in outputs] if len(targets) == 1 else outputs
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Rows = Iterable[object] | Mapping[str, object] | float | DataFrame | os.PathLike[str]
+Shares = dict[Hashable, float]
+
+BATCH = 10_000  # rows that are encoded at a time
 
 
 class Predictor:
-    """Call it with one row, or a list of them. A row is a list, or a dict by column name."""
+    """Call it with a row, a list of rows, a DataFrame or a Path. A row is a list, or a dict."""
 
-    def __init__(self, inputs: list[Column], targets: list[Column], fitted: Fitted) -> None:
-        self._inputs, self._targets, self._fitted = inputs, targets, fitted
-        self._labels = [
-            {key(label): label for key in (fold, str) for label in column.labels}
-            for column in inputs
-        ]
+    def __init__(self, schema: new_rows.Schema, fitted: Fitted) -> None:
+        self.schema, self._fitted = schema, fitted
 
     def __repr__(self) -> str:
-        return f"<predictor of {self._targets[0].name} from {self._names()}>"
+        inputs = shorten(", ".join(self.schema.input_names), 500)
+        return f"<predictor of {self.schema.targets[0].name} from {inputs}>"
 
-    def _names(self) -> str:
-        return shorten(", ".join(column.name for column in self._inputs), 500)
+    def __call__(self, rows: Rows) -> Any:
+        """A label or a number, of the training data's own type, or a list of them."""
+        values, is_one = self._read(rows)
+        answers = self.answers(values)
+        return answers[0] if is_one else answers
 
-    def __call__(self, rows: Any) -> Any:
-        if hasattr(rows, "to_dict"):  # pandas: by name, not by position
-            rows = rows.to_dict("records") if rows.ndim == 2 else rows.to_dict()
-        if isinstance(rows, Mapping | str) or is_number(rows):
-            return self([rows if isinstance(rows, Mapping) else [rows]])[0]
-        rows = as_list(rows, "a row, or a list of rows")
-        if not rows or isinstance(rows[0], str) or not isinstance(rows[0], Iterable):
-            return self([rows])[0]
-        encoded = []
-        for n, row in enumerate(rows, 1):
-            with errors_at(f"row {n}"):
-                values = map(_value, self._inputs, self._labels, self._cells(row))
-                encoded.append(encode_row(self._inputs, values))
-        return answers(self._fitted, self._targets, encoded)
+    def probabilities(self, rows: Rows) -> Shares | list[Shares]:
+        """For each row, every class's share of the nets' outputs. The shares add up to 1."""
+        labels = self.schema.targets[0].labels
+        if not labels:
+            raise InputError("this predictor gives numbers; only classes have probabilities")
+        values, is_one = self._read(rows)
+        outputs = (o for batch in self._batches(values) for o in self._fitted.predict(batch))
+        shares = [dict(zip(labels, _shares(o))) for o in outputs]
+        return shares[0] if is_one else shares
 
-    def _cells(self, row: Any) -> list[Any]:
-        if isinstance(row, Mapping):
-            named = {fold(str(name)): value for name, value in row.items()}
-            try:
-                return [named[fold(column.name)] for column in self._inputs]
-            except KeyError as absent:
-                raise InputError(f"has no {absent}; give None for a missing value") from None
-        cells = as_list(row, "a row")
-        if len(cells) != len(self._inputs):
-            raise InputError(f"has {counted(len(cells), 'value')}; expected {self._names()}")
-        return cells
+    def save(self, path: FilePath) -> None:
+        """As JSON, for load_predictor. It replaces only a saved predictor or an empty file."""
+        text = saved.predictor_text(self.schema, self._fitted)
+        write_document(path, text, saved.SAVED_PREDICTOR)
+
+    def values_in(self, sheet: Sheet) -> list[list[Any]]:
+        """For each input, the sheet's numbers or labels."""
+        values = new_rows.input_values(self.schema, sheet)
+        for column, its_values in zip(self.schema.inputs, values):
+            check_magnitude(column, its_values)
+        return values
+
+    def answers(self, values: list[list[Any]]) -> list[Any]:
+        """For what values_in gave."""
+        targets = self.schema.targets
+        return [x for batch in self._batches(values) for x in self._fitted.answers(targets, batch)]
+
+    def _batches(self, values: list[list[Any]]) -> Iterator[list[Encoded]]:
+        for start in range(0, len(values[0]), BATCH):
+            yield encode_rows(self.schema.inputs, [x[start : start + BATCH] for x in values])
+
+    def _read(self, rows: Rows) -> tuple[list[list[Any]], bool]:
+        """The inputs' values, and whether they came as one row alone."""
+        if isinstance(rows, os.PathLike):
+            with errors_at(rows):
+                sheet = new_rows.file_sheet(self.schema, read_text(rows), rows)
+                for note in sheet.notes:
+                    if note.startswith("Skipped"):  # the answers would not line up with the rows
+                        warnings.warn(f"{rows}: {note}", stacklevel=3)
+                return self.values_in(sheet), False
+        if frames.is_frame(rows):
+            return self.values_in(frames.frame_sheet(rows)), False
+        if isinstance(rows, str) and len(self.schema.inputs) > 1:
+            raise InputError(f"{shorten(rows)!r} is not a row; give a file as a pathlib.Path")
+        sheet, is_one = new_rows.rows_sheet(self.schema, rows)
+        return self.values_in(sheet), is_one
 
 
-def _value(column: Column, labels: dict[str, str], cell: Any) -> Any:
-    cell = to_python(cell)
-    if cell is None or (not isinstance(cell, str) and fold(str(cell)) in MISSING):  # NaN, pd.NA
-        return None
-    if labels:
-        word = str(cell) if str(cell) in labels else fold(str(cell))
-        if word in labels or word in MISSING:
-            return labels.get(word)
-        known = shorten(", ".join(column.labels), 200)
-        raise InputError(f"{column.name} is {cell!r}, which is none of {known}")
-    if isinstance(cell, str):
-        if fold(cell) in MISSING_NUMBER:
-            return None
-        reading = read_number(cell)
-        if reading and reading.unit in ("", column.unit):
-            cell = reading.values.get(column.decimal_mark, max(reading.values.values()))
-    try:
-        return float(check_number(cell))
-    except InputError as error:
-        raise type(error)(f"{column.name}: {error}") from None
+def _shares(outputs: list[float]) -> list[float]:
+    """Training aims at 0.1 and 0.9, so those stand for never and always."""
+    levels = [max(0.0, (o - LOW) / (HIGH - LOW)) for o in outputs]
+    if len(levels) == 1:
+        return [1 - min(1.0, levels[0]), min(1.0, levels[0])]
+    if not any(levels):
+        levels = [float(o == max(outputs)) for o in outputs]
+    total = sum(levels)
+    return [level / total for level in levels]
+
+
+def train_predictor(
+    data: Data,
+    *,
+    target: ColumnName = None,
+    task: str | None = None,
+    hidden: int | None = None,
+    seed: int | None = None,
+    plain: bool = False,
+    **options: Unpack[Options],
+) -> Predictor:
+    """Train on all the rows. The arguments mean what they do for evaluate."""
+    table = load(data, target, task, options)
+    return fit_predictor(table, recipes.chosen(plain, hidden), check_seed(seed))
+
+
+def fit_predictor(table: Table, recipe: recipes.Recipe, seed: int) -> Predictor:
+    announce(table, recipe, 1)
+    with progress("Training", 1) as advance:
+        is_classes = bool(table.targets[0].labels)
+        (fitted,) = recipes.fit(recipe, [(list(table), seed)], is_classes, advance)
+    return Predictor(new_rows.schema_of(table), fitted)
+
+
+def load_predictor(path: FilePath) -> Predictor:
+    """The predictor that `save` wrote to this file. It is data only, and no code in it can run."""
+    with errors_at(path):
+        return Predictor(*saved.parse_predictor(read_text(path)))

@@ -1,50 +1,69 @@
 """From whatever `evaluate` was given to a table that is ready to learn from."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from neuralobj.data.datasets import NAMES
+from neuralobj.data.examples import is_number
+from neuralobj.data.signatures import ExampleData
 from neuralobj.data.text_files import check_path
 from neuralobj.errors import InputError, counted
+from neuralobj.study.scales import is_constant
+from neuralobj.tables import frames
 from neuralobj.tables.built_in import built_in_table
-from neuralobj.tables.reading import parse_table, read_data
+from neuralobj.tables.reading import Source, read_data, refuse_options
+from neuralobj.tables.sheet import ColumnName, Options
 from neuralobj.tables.table import Column, Table
+
+Data = Source | Table | ExampleData
 
 TASKS = ("classes", "numbers")
 FEW = 10  # whole numbers, up to which a target is taken as classes
 LARGEST = 1e150  # so that squares stay finite
 
 
-def load(data: Any, target: str | int | None, task: str | None) -> Table:
+def load(data: Data, target: ColumnName, task: str | None, options: Options) -> Table:
     """A table whose rows all have a target, which has labels if it is to be taken as classes."""
     if task not in (None, *TASKS):
         raise InputError(f"task must be {' or '.join(TASKS)}, not {task!r}")
-    table = _table(data, target)
+    table = _table(data, target, options)
     known = [n for n, value in enumerate(table.targets[0].values) if value is not None]
     if len(known) < len(table):
         note = f"Left out {counted(len(table) - len(known), 'row')} whose target is empty, ? or NA."
         table = replace(table.select(known), notes=[*table.notes, note])
     for column in table.inputs + table.targets:
-        if not column.labels and any(x and abs(x) > LARGEST for x in column.values):
-            raise InputError(f"{column.name} holds a number past the limit of {LARGEST}")
-    if all(len(set(column.values)) == 1 for column in table.targets):
+        check_magnitude(column, column.values)
+    if all(map(_never_varies, table.targets)):
         raise InputError("the target is the same in every row, so there is nothing to learn")
     return _with_task(table, task)
 
 
-def _table(data: Any, target: str | int | None) -> Table:
+def check_magnitude(column: Column, values: Iterable[Any]) -> None:
+    if not column.labels and max(map(abs, filter(None, values)), default=0) > LARGEST:
+        raise InputError(f"{column.name} holds a number past the limit of {LARGEST}")
+
+
+def _never_varies(column: Column) -> bool:
+    if column.labels:
+        return len(set(column.values)) == 1
+    return is_constant(min(column.values), max(column.values))
+
+
+def _table(data: Any, target: ColumnName, options: Options) -> Table:
     is_pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";")
     if isinstance(data, str) and data in NAMES:
         table = built_in_table(data)
     elif isinstance(data, str | os.PathLike) and os.path.exists(check_path(data)):
-        return read_data(data, target=target)
+        return read_data(data, target=target, **options)
     elif isinstance(data, str | os.PathLike) and not is_pasted:
         raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")
-    elif hasattr(data, "to_csv") and target is not None:  # pandas
-        return parse_table(data.to_csv(index=False), target)
+    elif frames.is_frame(data) or frames.is_pair(data):
+        return read_data(data, target=target, **options)
     else:
         table = data if isinstance(data, Table) else Table.from_examples(data)
+    refuse_options(options, "data that are already read")
     if target not in (None, table.targets[0].name):
         raise InputError("these data already have their target; only a table file takes one")
     return table
@@ -53,7 +72,7 @@ def _table(data: Any, target: str | int | None) -> Table:
 def _with_task(table: Table, task: str | None) -> Table:
     first = table.targets[0]
     if task == "numbers":
-        if any(isinstance(label, str) for label in first.labels):
+        if not all(map(is_number, first.labels)):
             raise InputError(f"{first.name} holds words, so it cannot be taken as numbers")
         return replace(table, targets=[replace(column, labels=()) for column in table.targets])
     if first.labels:

@@ -2,21 +2,17 @@
 
 from typing import Any
 
-from neuralobj.display.progress import progress
+from neuralobj.data.examples import is_number
 from neuralobj.errors import counted, shorten
-from neuralobj.study import recipes
 from neuralobj.study.plots import MOST_CLASSES_SHOWN, plot_evaluation
-from neuralobj.study.predictor import Predictor
+from neuralobj.study.predictor import Predictor, fit_predictor
 from neuralobj.study.scores import Scores
 
 
 class Evaluation(Scores):
     def predictor(self) -> Predictor:
         """Train on all the rows, by the same recipe and seed."""
-        with progress("Training", 1) as advance:
-            sets = [(list(self.table), self.seed)]
-            (fitted,) = recipes.fit(self.recipe, sets, bool(self.labels), advance)
-        return Predictor(self.table.inputs, self.table.targets, fitted)
+        return fit_predictor(self.table, self.recipe, self.seed)
 
     def plot(self) -> Any:
         """A matplotlib figure of the runs' scores and of the answers."""
@@ -30,7 +26,9 @@ class Evaluation(Scores):
             "task": "classes" if self.labels else "numbers",
             "target": ", ".join(column.name for column in table.targets),
             "inputs": [column.name for column in table.inputs],
+            "columns": {c.name: c.describe() for c in table.inputs + table.targets},
             "rows": len(table),
+            "independent_rows": self.independent_rows,
             "notes": table.notes,
             "recipe": "plain" if self.recipe.plain else "default",
             "hidden": self.recipe.hidden,
@@ -49,16 +47,19 @@ class Evaluation(Scores):
         mean, sd, low, high, baseline = map(form.format, (*self.score, self.baseline))
         target = shorten(", ".join(column.name for column in table.targets))
         reading = f"{len(self.labels)} classes" if self.labels else "numbers"
-        if not any(isinstance(label, str) for label in self.labels):
+        if all(map(is_number, self.labels)):
             reading += f" (--task {'numbers' if self.labels else 'classes'} overrides this)"
         method = (
             "the assignment's" if recipe.plain else f"the mean of {recipe.nets} nets, stopped early"
         )
         spread = f"; sd over runs {sd}" if len(self.scores) > 1 else ""
         measure, trivial = ("Accuracy", "commonest class") if self.labels else ("RMSE", "mean")
+        size, *columns = str(table).split("\n")
+        if copies := len(table) - self.independent_rows:
+            columns.append(f"Kept {counted(copies, 'repeated row')} in the fold of the first copy.")
         lines = [
-            f"Data      {counted(len(table), 'row')}, {counted(len(table.inputs), 'input')}",
-            *(f"          {note}" for note in table.notes),
+            f"Data      {size}",
+            *(f"          {line}" for line in columns),
             f"Target    {target}, taken as {reading}",
             f"Method    {method}; {counted(recipe.hidden, 'hidden unit')}, bias {recipe.bias:g}",
             f"Runs      {len(self.scores)} of {self.k} folds; seed {self.seed}",

@@ -26,6 +26,7 @@ class Scores:
     scores: list[float]  # of each run
     confusion: Counter[tuple[Any, Any]]  # by (actual, predicted), over all runs
     predictions: list[Any]  # for each row, from the first run's nets that did not train on it
+    independent_rows: int  # with the copies of a row counted as one
 
     @property
     def labels(self) -> tuple[Any, ...]:

@@ -5,7 +5,8 @@ import statistics
 from collections import Counter
 from typing import Any, NamedTuple
 
-from neuralobj.study.interval import half_width
+from neuralobj.study.folds import Plan
+from neuralobj.study.interval import accuracy_interval, rmse_interval
 from neuralobj.study.recipes import Recipe
 from neuralobj.study.result import Evaluation
 from neuralobj.study.scores import Score
@@ -27,38 +28,51 @@ def _trivial_answer(targets: list[Column]) -> Any:
     return means[0] if len(means) == 1 else means
 
 
+def row_scores(table: Table, outcome: Outcome) -> list[float]:
+    """For each of a fold's rows: 1 if its class is right and 0 if not, or its squared error."""
+    targets = table.targets
+    if targets[0].labels:
+        return [float(answer == targets[0].values[n]) for n, answer in zip(*outcome)]
+    vectors = outcome.answers if len(targets) > 1 else zip(outcome.answers)
+    return [
+        math.fsum((x - column.values[n]) ** 2 for x, column in zip(vector, targets)) / len(targets)
+        for n, vector in zip(outcome.rows, vectors)
+    ]
+
+
+def score_runs(table: Table, plan: Plan, outcomes: list[Outcome]) -> tuple[Score, list[float]]:
+    """The score over all the runs, and each run's own."""
+    k, runs = plan.k, len(outcomes) // plan.k
+    by_row, by_fold, totals = [0.0] * len(table), [], []
+    for outcome in outcomes:
+        found = row_scores(table, outcome)
+        totals.append(math.fsum(found))
+        by_fold.append(totals[-1] / len(found))
+        for n, score in zip(outcome.rows, found):
+            by_row[n] += score / runs
+    scores = [math.fsum(totals[n : n + k]) / len(table) for n in range(0, len(totals), k)]
+    # Unequal groups count for fewer than their number (Kish's effective sample size).
+    rows = len(table) ** 2 / sum(len(group) ** 2 for group in plan.groups)
+    if table.targets[0].labels:
+        low, high = accuracy_interval(statistics.fmean(scores), by_fold, k, rows)
+    else:
+        scores = list(map(math.sqrt, scores))
+        low, high = rmse_interval(statistics.fmean(scores), by_fold, k, rows, by_row)
+    sd = statistics.stdev(scores) if runs > 1 else 0.0
+    return Score(statistics.fmean(scores), sd, low, high), scores
+
+
 def summarise(
-    table: Table, recipe: Recipe, k: int, seed: int, outcomes: list[Outcome]
+    table: Table, recipe: Recipe, plan: Plan, seed: int, outcomes: list[Outcome]
 ) -> Evaluation:
-    is_classes = bool(table.targets[0].labels)
-    truths = list(zip(*(column.values for column in table.targets)))
-
-    def total(rows: list[int], given: list[Any]) -> float:
-        """The number of right answers, or the sum of the rows' mean squared errors."""
-        if is_classes:
-            return sum(answer == truths[n][0] for n, answer in zip(rows, given))
-        vectors = given if len(table.targets) > 1 else zip(given)
-        misses = (a - b for n, vector in zip(rows, vectors) for a, b in zip(vector, truths[n]))
-        return math.fsum(miss * miss for miss in misses) / len(table.targets)
-
-    def by_run(totals: list[float]) -> list[float]:
-        means = [math.fsum(totals[n : n + k]) / len(table) for n in range(0, len(totals), k)]
-        return means if is_classes else list(map(math.sqrt, means))
-
-    totals = [total(rows, given) for rows, given in outcomes]
-    scores = by_run(totals)
-    mean, sd = statistics.fmean(scores), statistics.stdev(scores) if len(scores) > 1 else 0.0
-    margin = half_width([t / len(outcome.rows) for t, outcome in zip(totals, outcomes)], k)
-    if is_classes:
-        low, high = max(0.0, mean - margin), min(1.0, mean + margin)
-    else:  # the interval is one for the mean square
-        low, high = math.sqrt(max(0.0, mean * mean - margin)), math.sqrt(mean * mean + margin)
-    everything = list(range(len(table)))
-    trivial = total(everything, [_trivial_answer(table.targets)] * len(table)) / len(table)
-    baseline = trivial if is_classes else math.sqrt(trivial)
-    pairs = ((truths[n][0], answer) for rows, given in outcomes for n, answer in zip(rows, given))
-    first_run = dict(pair for rows, given in outcomes[:k] for pair in zip(rows, given))
+    score, scores = score_runs(table, plan, outcomes)
+    target, everything = table.targets[0], list(range(len(table)))
+    trivial = Outcome(everything, [_trivial_answer(table.targets)] * len(table))
+    baseline = statistics.fmean(row_scores(table, trivial))
+    pairs = ((target.values[n], answer) for outcome in outcomes for n, answer in zip(*outcome))
+    first_run = dict(pair for outcome in outcomes[: plan.k] for pair in zip(*outcome))
     return Evaluation(
-        table, recipe, k, seed, Score(mean, sd, low, high), baseline, scores,
-        Counter(pairs if is_classes else ()), [first_run[n] for n in range(len(table))],
+        table, recipe, plan.k, seed, score, baseline if target.labels else math.sqrt(baseline),
+        scores, Counter(pairs if target.labels else ()), [first_run[n] for n in everything],
+        len(plan.groups),
     )  # fmt: skip

@@ -3,22 +3,26 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"}
+from neuralobj import limits
+
+BLANK = {"", "?"}  # missing even where categories are taken as spelled
+MISSING = BLANK | {"na", "n/a", "#n/a", "nan", "null", "<na>"}
 MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
 
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[$€£¥]?) ?(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
-    r"(?P<exponent>e[-+]?\d+)? ?(?P<after>[%$€£¥]|[a-z°/]{1,6})?"
+    r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?) ?(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
+    r"(?P<exponent>e[-+]?\d+)? ?(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]){1,20}[23]?|sq\.? \w+)?"
 )
 _STYLES = {
     ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),
     ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"),
 }
-_SURE_POINT = re.compile(r"\.(?!\d{3}\b)")  # one that cannot be marking thousands
+_BARE = {mark: re.compile(rf"[-+0-9eE\n{mark}]*") for mark in ".,"}
+_USUAL_GAPS = {"", "?", "NA", "NaN", "nan"}
 
 
 class Quantity(NamedTuple):
@@ -34,7 +38,8 @@ def fold(cell: str) -> str:
 
 
 def read_number(cell: str) -> Quantity | None:
-    found = _NUMBER.fullmatch(fold(cell).replace("\u2212", "-")) if len(cell) < 400 else None
+    text = fold(cell).replace("\u2212", "-").replace("\u2019", "'")
+    found = _NUMBER.fullmatch(text) if len(text) < limits.DIGITS else None
     if not found:
         return None
     digits, values = found["sign"] + found["digits"], {}
@@ -42,20 +47,14 @@ def read_number(cell: str) -> Quantity | None:
         if style.fullmatch(digits):
             bare = re.sub(rf"[^-+\d{mark}]", "", digits).replace(mark, ".")
             values[mark] = float(bare + (found["exponent"] or ""))
-    usable = values and all(map(math.isfinite, values.values()))
-    return Quantity(values, found["before"] + (found["after"] or "")) if usable else None
+    unit = re.sub(r"(?<=\w{3})s$", "", found["before"] + (found["after"] or ""))  # day and days
+    return Quantity(values, unit) if values and all(map(math.isfinite, values.values())) else None
 
 
-def bare_numbers(cells: Sequence[str]) -> list[float] | None:
-    """A column of bare numbers, read at once. read_number would give the same, far slower."""
-    text = " ".join(cells)
-    if set(text) <= set("0123456789.- ") and ("." not in text or _SURE_POINT.search(text)):
+def bare_numbers(cells: Sequence[str], mark: str) -> list[float | None] | None:
+    """Bare numbers with this decimal mark, read at once. read_number is the same, far slower."""
+    if _BARE[mark].fullmatch("\n".join(cell for cell in cells if cell not in _USUAL_GAPS)):
         with suppress(ValueError):
-            numbers = list(map(float, cells))
-            return numbers if math.isfinite(sum(numbers)) else None
+            numbers = [None if x in _USUAL_GAPS else float(x.replace(",", ".")) for x in cells]
+            return numbers if math.isfinite(sum(filter(None, numbers))) else None
     return None
-
-
-def decimal_marks(readings: Iterable[Quantity | None]) -> set[str]:
-    """The decimal marks that some of these numbers cannot do without."""
-    return {next(iter(r.values)) for r in readings if r and len(r.values) == 1}

@@ -3,25 +3,21 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
-from typing import NamedTuple
 
-from neuralobj.errors import InputError, counted
+from neuralobj.errors import InputError, counted, shorten
+from neuralobj.tables import margins
 from neuralobj.tables.cells import fold, read_number
-from neuralobj.tables.margins import SAMPLE, Row, footer_start, header_rows, is_title
+from neuralobj.tables.margins import SAMPLE
+from neuralobj.tables.sheet import ColumnName, Sheet
+from neuralobj.tables.summaries import Row, summary_lines
 
 SEPARATORS = ("\t", ";", "|", ",", " ", "  ")  # two spaces: lined-up columns with spaces in cells
 
 _DECORATION = re.compile(r"\s*(?:```.*|sep=.|[-=+|:\s]*[-=]{3}[-=+|:\s]*)", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"[-+]?[\d.]*\d\.?(?: +[-+]?[\d.]*\d\.?)+")
-
-
-class Grid(NamedTuple):
-    header: list[str] | None
-    rows: list[Row]
-    notes: list[str]
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:
@@ -32,10 +28,8 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     elif separator == "  ":
         prepared = ("\t".join(re.split(r"\s{2,}|\t", line.strip())) + "\n" for line in lines)
     delimiter = "\t" if separator == "  " else separator
-    reader, line = (
-        csv.reader(chain(prepared, ["\n"]), delimiter=delimiter, skipinitialspace=True),
-        1,
-    )
+    reader = csv.reader(chain(prepared, ["\n"]), delimiter=delimiter, skipinitialspace=True)
+    line = 1
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):
@@ -72,6 +66,10 @@ def _separator(lines: list[str]) -> str:
     enough = {mark: max(shares.values()) if " " in mark else 0.6 for mark in SEPARATORS}
     fitting = [mark for mark in SEPARATORS if shares[mark] >= enough[mark]]
     best = fitting[0] if fitting else max(shares, key=shares.__getitem__)
+    if best in ";|" and shares[","] == 1:  # the rare mark may be inside cells
+        in_quotes = all(',"' in "".join(row.cells) for row in samples[best][1:] or samples[best])
+        fit_better = _usual_width(samples[","])[1] == 1 > _usual_width(samples[best])[1]
+        best = "," if in_quotes or fit_better else best
     if best == "," and shares[" "] >= shares[","]:  # the commas may all be inside numbers
         spaced = all(read_number(c) for row in samples[" "] for c in row.cells if "," in c)
     else:  # a tab may part only the last column from numbers that are lined up with spaces
@@ -92,27 +90,35 @@ def _ragged(row: Row, width: int, separator: str) -> InputError:
     )
 
 
-def _top(rows: list[Row], lines: list[str], separator: str, name: str) -> tuple[Row | None, int]:
+def _top(
+    rows: list[Row], lines: list[str], separator: str, name: str, given: int | None
+) -> tuple[Row | None, int]:
     """The header if there is one, and where the data starts."""
     width = _usual_width(rows[:SAMPLE])[0]
-    if found := header_rows(rows, width, name):
-        # Of a header, its group names and its units: the one that names the target, or the fullest.
-        def merit(n: int) -> tuple[bool, int]:
-            names = set(map(fold, rows[n].cells)) - {""}
-            return name in names, len(names)
-
-        return rows[max(found, key=merit)], found[-1] + 1
-    start = 0
-    while start < len(rows) - 1 and is_title(rows[start], width):
+    if given:
+        if rows[0].line != given:
+            raise InputError(f"line {given} is empty, so it is not the header")
+        if len(rows[0].cells) >= width:
+            return rows[0], 1
+    elif given is None and (found := margins.header_rows(rows, width, name)):
+        return margins.header_names([rows[n] for n in found], name), found[-1] + 1
+    start = 1 if given else 0
+    while not given and start < len(rows) - 1 and margins.is_title(rows[start], width):
+        if given == 0 and len(rows[start].cells) == width:
+            break
         start += 1
-    if start and len(above := rows[start - 1].cells) > 1 and all(above):
+    above = rows[start - 1].cells if start and given != 0 else []
+    if given or (len(above) > 1 and all(above)):
         line = rows[start - 1].line
         (spaced,) = _split([lines[line - 1].replace('"', "").lstrip("# ") or "#"], "  ")
         if " " in separator and len(spaced.cells) == width:  # names with spaces in them
             return Row(line, spaced.cells), start
-        if separator != "," and len(above) == width - 1:  # R leaves its row names unnamed
+        # R leaves its row names unnamed, but a decimal comma too makes one cell more.
+        has_points = any(re.search(r"\d\.\d", line) for line in lines[:SAMPLE])
+        has_names = has_points and not read_number(rows[-1].cells[0])
+        if len(above) == width - 1 and (separator != "," or has_names or given):
             return Row(line, ["", *above]), start
-        if " " not in separator and above[0][0] != "#":
+        if given or (" " not in separator and above[0][0] != "#"):
             raise _ragged(rows[start - 1], width, separator)
     return None, start
 
@@ -126,42 +132,73 @@ def _check_quotes(row: Row, separator: str) -> None:
             raise InputError(f"line {row.line}: a quotation mark is left open")
 
 
-def read_grid(text: str, name: str = "") -> Grid:
-    """`name` is a column that the header is known to hold, folded."""
+def _rows(lines: list[str], separator: str, first_line: int) -> list[Row]:
+    """From this line on, and without the empty cells that separators at the end leave."""
+    rows = [row for row in _split(lines, separator) if row.line >= first_line]
+    if not rows:
+        raise InputError("there are no rows of data")
+    width = _usual_width(rows[:SAMPLE])[0]
+    used = max(max(k for k, cell in enumerate(row.cells, 1) if cell) for row in rows[:SAMPLE])
+    for row in rows:
+        _check_quotes(row, separator)
+        while len(row.cells) > min(width, used) and not row.cells[-1]:
+            row.cells.pop()
+        if separator == "\t" and len(row.cells) > width == sum(map(bool, row.cells)):
+            row.cells[:] = filter(None, row.cells)  # tabs that only line the columns up
+    return rows
+
+
+def read_grid(
+    text: str, name: str = "", header_line: int | None = None, spelled: Iterable[ColumnName] = ()
+) -> Sheet:
+    """`name` is a column that the header is known to hold. `spelled` columns label no totals."""
     lines = ["" if len(x) < 1000 and _DECORATION.fullmatch(x) else x for x in text.split("\n")]
     if not any(map(str.strip, lines)):
         raise InputError("the file is empty")
-    separator = _separator(lines)
-    rows = list(_split(lines, separator))
-    for row in rows:
-        _check_quotes(row, separator)
-    header, start = _top(rows, lines, separator, name)
+    separator = _separator(lines[max(0, (header_line or 0) - 1) :] or lines)
+    rows = _rows(lines, separator, header_line or 0)
+    header, start = _top(rows, lines, separator, fold(name), header_line)
     width = len(header.cells) if header else _usual_width(rows[:SAMPLE])[0]
-    skipped, body = [row for row in rows[:start] if not header or row.line != header.line], []
-    end = start + footer_start(rows[start:], width)
+    end = start + margins.footer_start(rows[start:], width)
+    sample = zip(*(row.cells for row in rows[start:end][:SAMPLE] if len(row.cells) == width))
+    has_numbers = any(margins.is_mostly(read_number, column) for column in sample)
+    body = []
     for row in rows[start:end]:
         cells = row.cells
-        while len(cells) > width and not cells[-1]:
-            cells.pop()
         is_comment = cells[0][:1] == "#" and len(cells) != width
-        if is_comment or (header and cells == header.cells) or {*cells} <= {"-", "", "?"}:
-            skipped.append(row)
-        elif len(cells) != width:
+        is_rule = has_numbers and cells[0] in "-" and {*cells} <= {"-", ""}
+        if is_comment or is_rule or (header and cells == header.cells):
+            continue
+        if len(cells) != width:
             raise _ragged(row, width, separator)
-        else:
-            body.append(row)
-    skipped += rows[end:]
+        body.append(row)
+    sheet = Sheet(header.cells if header else None, [()] * width, ["text"] * width)
+    summaries = summary_lines(body, set(map(sheet.find, spelled)))
+    body = [row for row in body if row.line not in summaries]
     if not body:
         raise InputError("there are no rows of data")
-    notes = []
-    if skipped:
-        numbers = ", ".join(str(row.line) for row in skipped[:10]) + ", ..." * (len(skipped) > 10)
-        notes.append(
-            f"Skipped as titles, notes or totals: line{'s' * (len(skipped) > 1)} {numbers}."
-        )
+    sheet.columns = list(zip(*(row.cells for row in body)))
+    sheet.lines = [row.line for row in body]
+    used = {*sheet.lines, header.line if header else 0}
+    if skipped := [str(row.line) for row in rows if row.line not in used]:
+        where = f"line{'s' * (len(skipped) > 1)} {shorten(', '.join(skipped))}"
+        sheet.notes.append(f"Skipped as titles, notes or totals: {where}.")
     if header and any(map(read_number, header.cells)):
-        notes.append(f"Took line {header.line} as the header.")
+        sheet.notes.append(f"Took line {header.line} as the header.")
     whole = all(cell.lstrip("-").isdigit() for row in body[:SAMPLE] for cell in row.cells)
     if separator == "," and not header and whole:
-        notes.append("Every comma was taken to separate columns, and none as a decimal comma.")
-    return Grid(header.cells if header else None, body, notes)
+        sheet.notes.append("Every comma was taken to separate columns, none as a decimal comma.")
+    return sheet
+
+
+def read_lone_column(text: str, name: str | None) -> Sheet | None:
+    """A file with one column, if it has this name as its header, or else numbers alone."""
+    rows = list(_split(text.split("\n"), "\t"))
+    if not rows or any(len(row.cells) > 1 for row in rows):
+        return None
+    cells, lines = [row.cells[0] for row in rows], [row.line for row in rows]
+    if name is None:
+        is_lone = not any(re.search("[,;| ]", cell) for cell in cells)
+        return Sheet(None, [cells], ["text"], lines) if is_lone else None
+    is_lone = fold(cells[0]) == fold(name) or not re.search("[,;| ]", text)
+    return Sheet(cells[:1], [cells[1:]], ["text"], lines[1:]) if is_lone else None

@@ -1,24 +1,20 @@
-"""Tells the rows around a table's data from the data: titles, the header, units and totals."""
+"""Tells the rows around a table's data from the data: titles, the header, units and notes."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
 
+from neuralobj.errors import InputError
 from neuralobj.tables.cells import MISSING, MISSING_NUMBER, fold, read_number
+from neuralobj.tables.summaries import Row, is_summary_label
 
 SAMPLE = 200  # rows from which a layout is judged
 MOST_TITLES = 3
-TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
+MOST_NOTES = 10
+FAR = 3  # times the span of a column, from which a number above it is no part of it
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
 
 
 def is_title(row: Row, width: int) -> bool:
@@ -36,21 +32,34 @@ def header_rows(rows: list[Row], width: int, name: str) -> list[int]:
     }
     columns = list(zip(*sample.values()))
     counts, copies = list(map(Counter, columns)), Counter(sample.values())
-    numeric = {k for k, column in enumerate(columns) if _is_mostly(read_number, column)}
+    numeric = {k for k, column in enumerate(columns) if is_mostly(read_number, column)}
     repeating = {k for k, count in enumerate(counts) if 2 * len(count) <= len(sample) + 1} - numeric
 
-    def is_names(cells: tuple[str, ...]) -> bool:
+    def is_names(cells: tuple[str, ...], line: int) -> bool:
         own = copies[cells] if copies[cells] <= len(sample) / 5 else 1  # a header may come again
         new = [counts[k][cells[k]] == own for k in repeating if cells[k] not in MISSING]
         said = [k for k in numeric if cells[k] not in MISSING_NUMBER]
-        words = sum(read_number(cells[k]) is None for k in said)
-        years = sum(
-            bool(_YEAR.fullmatch(cells[k])) and not _is_mostly(_YEAR.fullmatch, columns[k])
-            for k in said
+        numbers = {k: x for k in sorted(said) if (x := _value(cells[k])) is not None}
+        words, steps = len(said) - len(numbers), {b - a for a, b in pairwise(numbers.values())}
+        if words > len(said) / 2 or ((words or not numeric) and new and all(new)):
+            return True
+        years = all(
+            _YEAR.fullmatch(cells[k]) and not is_mostly(_YEAR.fullmatch, columns[k])
+            for k in numbers
         )
-        by_years = words + years == len(said) > 1 and _rise([cells[k] for k in sorted(said)])
-        by_words = words > len(said) / 2 or ((words or not numeric) and new and all(new))
-        return bool(by_years or by_words)
+        if years and steps in ({1}, {-1}, {5}, {10}):
+            return True
+        # Numbers may be names too, as wavelengths are.
+        even = len(numbers) > 2 and len(steps) == 1 and steps != {0}
+        far = len(numbers) > 1 and all(_is_far(x, columns[k]) for k, x in numbers.items())
+        has_name = bool(words or (new and all(new)))
+        if found or not (has_name or even) or not (far or (even and has_name)):
+            return False
+        if not (has_name and even and far):
+            raise InputError(
+                f"line {line} could be a header or data; give --header {line} or --header 0"
+            )
+        return True
 
     # pandas numbers the columns from 0, after an empty cell if it writes an index.
     counting = tuple(map(str, range(width)))
@@ -62,7 +71,7 @@ def header_rows(rows: list[Row], width: int, name: str) -> list[int]:
         if (
             numbered
             or (named and name and not read_number(name) and not data_rows)
-            or is_names(cells)
+            or is_names(cells, rows[n].line)
         ):
             found.append(n)
             if not numeric and all(cells):
@@ -74,47 +83,49 @@ def header_rows(rows: list[Row], width: int, name: str) -> list[int]:
     return found
 
 
-def _is_mostly(test: Callable[[str], object], column: tuple[str, ...]) -> bool:
+def is_mostly(test: Callable[[str], object], column: tuple[str, ...]) -> bool:
     """Judged from the later cells, since titles and headers come first."""
-    later = [cell for cell in column[max(1, len(column) // 3) :] if cell not in MISSING_NUMBER]
+    later = [cell for cell in column[len(column) // 3 :] if fold(cell) not in MISSING_NUMBER]
     return sum(bool(test(cell)) for cell in later) > len(later) / 2
 
 
-def _rise(cells: list[str]) -> bool:
-    """Whether the years among the cells come in even steps."""
-    years = [int(cell) for cell in cells if _YEAR.fullmatch(cell)]
-    return {b - a for a, b in pairwise(years)} in ({1}, {-1}, {5}, {10})
+def _value(cell: str) -> float | None:
+    reading = read_number(cell)
+    return min(reading.values.values()) if reading else None
+
+
+def _is_far(number: float, column: tuple[str, ...]) -> bool:
+    others = [x for x in map(_value, column) if x is not None]
+    others.remove(number)
+    if len(others) <= FAR:
+        return False
+    least, most = min(others), max(others)
+    return max(least - number, number - most) > FAR * (most - least)
+
+
+def header_names(found: list[Row], name: str) -> Row:
+    """Of names, group names and units: the row with the known name, or else the fullest."""
+
+    def merit(row: Row) -> tuple[bool, int]:
+        names = set(map(fold, row.cells)) - {""}
+        return name in names, len(names)
+
+    best, names, group = max(found, key=merit), [], ""
+    if len(found) == 1 or all(best.cells[1:]):
+        return best
+    for upper, lower in zip(found[0].cells, found[1].cells):
+        group = upper or group  # a merged cell is saved in its first column alone
+        known = [cell for cell in (upper, lower) if name and fold(cell) == name]
+        names.append(known[0] if known else f"{group} {lower}".strip() if lower else upper)
+    return Row(best.line, names)
 
 
 def footer_start(rows: list[Row], width: int) -> int:
-    """Where the notes and totals below the data begin."""
+    """Where the notes below the data begin."""
     end = len(rows)
-    for _ in range(min(10, len(rows) - 1)):
-        last, label = rows[end - 1], fold(rows[end - 1].cells[0]).rstrip(":")
-        is_note = is_title(last, width) and not any(last.cells[1:])
-        is_total = label in TOTALS and all(fold(row.cells[0]) != label for row in rows[: end - 1])
-        if not (is_note or is_total or _adds_up(last, rows[: end - 1])):
+    for last in reversed(rows[1:][-MOST_NOTES:]):
+        is_note = width > 1 and is_title(last, width) and not any(last.cells[1:])
+        if not (is_note or (len(last.cells) < width and is_summary_label(last.cells[0]))):
             break
         end -= 1
     return end
-
-
-def _adds_up(last: Row, above: list[Row]) -> bool:
-    """Whether a row has the sums of the columns above, beside an empty cell or a new word."""
-
-    def value(cell: str) -> float:
-        reading = read_number(cell)
-        return next(iter(reading.values.values())) if reading else 0.0
-
-    numbers = [k for k, cell in enumerate(last.cells) if read_number(cell)]
-    if not 0 < len(numbers) < len(last.cells):
-        return False
-    above = [row for row in above if len(row.cells) == len(last.cells)]
-    for k, cell in enumerate(last.cells):
-        if k not in numbers and cell and any(row.cells[k] == cell for row in above):
-            return False
-    for k in numbers:
-        terms = [x for row in above if (x := value(row.cells[k]))]
-        if len(terms) < 4 or not math.isclose(sum(terms), value(last.cells[k]), rel_tol=1e-6):
-            return False
-    return True

@@ -1,204 +1,178 @@
-"""read_data: decides what each column of a file is, and makes a Table of them."""
+"""read_data: from a file, a DataFrame or (X, y) to a Table, by the rules and the options."""
+
+from __future__ import annotations
 
 import os
-import re
-from collections import Counter
-from itertools import compress
-from numbers import Integral
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Protocol
 
 from neuralobj import limits
+from neuralobj.data.examples import as_list
+from neuralobj.data.settings import check_int
 from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import read_text
-from neuralobj.errors import InputError, errors_at, shorten
-from neuralobj.tables.cells import (
-    MISSING,
-    MISSING_NUMBER,
-    Quantity,
-    bare_numbers,
-    decimal_marks,
-    fold,
-    read_number,
-)
+from neuralobj.errors import InputError, InputTypeError, errors_at, shorten
+from neuralobj.tables import frames, text_columns
+from neuralobj.tables.arff import is_arff, read_arff
 from neuralobj.tables.grid import read_grid
+from neuralobj.tables.identifiers import names_rows, why_left_out
+from neuralobj.tables.sheet import ColumnName, Kind, Options, Sheet
+from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
 
-LISP_SUFFIXES = {".scm", ".ss", ".rkt", ".lisp", ".lsp", ".cl"}
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-_LISP_START = re.compile(r"#\||#lang|'\s*\(|\(\s*(?:\(|#\(|def|set[qf]|$)", re.IGNORECASE)
-_ID_NAME = re.compile(r"(?i:^(?:|#|no\.?|nr\.?|row|index|unnamed.*)$|(?<![a-z])id\b)|[a-z]I[dD]$")
-_QUANTITY_NAME = re.compile(
-    r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level)s?\b",
-    re.I,
-)
-_DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
-_HUNDREDS = re.compile(r"\D{0,2}[1-9]\d\d\D{0,7}")
+OVERRULING: dict[str, Kind] = {"ignore": "ignore", "numbers": "number", "categories": "categories"}
 
 
-def read_data(path: FilePath, *, target: str | int | None = None) -> Table:
-    """A table, or a Scheme or Lisp data file. `target` is a column's name, or its number from 1."""
+class DataFrame(Protocol):
+    """pandas' or polars'."""
+
+    @property
+    def columns(self) -> Iterable[ColumnName]: ...
+
+
+Source = FilePath | DataFrame | tuple[Iterable[object], Iterable[object]]
+
+
+def read_data(path: Source, *, target: ColumnName = None, **options: Unpack[Options]) -> Table:
+    """A table, ARFF, FANN, Scheme or Lisp file, a DataFrame, or (X, y). Print it to see how.
+
+    `target` is a column's name, or its number from 1. `ignore`, `numbers` and `categories` list
+    columns, `header` is a line or 0 for none, and `variable` names a Lisp data set.
+    """
+    if frames.is_frame(path) or (isinstance(path, tuple) and len(path) == 2):
+        refuse_options(options, "a DataFrame or (X, y)", *OVERRULING)
+        sheet = frames.pair_sheet(*path) if isinstance(path, tuple) else frames.frame_sheet(path)
+        return _table(sheet, target, options)
+    if not isinstance(path, str | os.PathLike):
+        raise InputTypeError(f"expected a path, a DataFrame or (X, y), not {type(path).__name__}")
     with errors_at(path):
-        text = read_text(path)
-        first = re.search(r"^[ \t]*([^;\s].*)", text, re.MULTILINE)
-        suffix = os.path.splitext(path)[1].lower()
-        if suffix not in LISP_SUFFIXES and not (first and _LISP_START.match(first[1])):
-            return parse_table(text, target)
+        return parse_table(read_text(path), target, options, path)
+
+
+def parse_table(text: str, target: ColumnName, options: Options, path: FilePath = "") -> Table:
+    if table := examples_in(text, path, options.get("variable")):
         if target is not None:
-            raise InputError("Scheme and Lisp data already say what the targets are; give none")
-        return Table.from_examples(text)
+            raise InputError("Scheme, Lisp and FANN data say what the targets are; give none")
+        refuse_options(options, "Scheme, Lisp or FANN data", "variable")
+        return table
+    if is_arff(text):
+        refuse_options(options, "an ARFF file", *OVERRULING)
+        return _table(read_arff(text), target, options)
+    refuse_options(options, "a table", "header", *OVERRULING)
+    header = options.get("header")
+    header = None if header is None else check_int("header", header, 0)
+    name = target if isinstance(target, str) else ""
+    sheet = read_grid(text, name, header, _listed(options.get("categories")))
+    return _table(sheet, target, options)
 
 
-def parse_table(text: str, target: str | int | None) -> Table:
-    header, rows, notes = read_grid(text, fold(target) if isinstance(target, str) else "")
-    lines, columns = [row.line for row in rows], list(zip(*(row.cells for row in rows)))
-    given = header or [""] * len(columns)
-    names = [name or f"column {n}" for n, name in enumerate(given, 1)]
-    goal = _find_target(target, names)
-    bare = list(map(bare_numbers, columns))
-    readings = [
-        {} if numbers else {cell: read_number(cell) for cell in set(cells)}
-        for cells, numbers in zip(columns, bare)
-    ]
-    numeric = [bool(found) and _is_numeric(cells, found) for cells, found in zip(columns, readings)]
-    marks = set().union(*(decimal_marks(found.values()) for found in compress(readings, numeric)))
-    marks |= {"." for cells in compress(columns, bare) if "." in "".join(cells)}
-    inputs, targets, identifiers = [], [], []
-    for k, cells in enumerate(columns):
-        place = f"column {k + 1} ({shorten(names[k])})" if given[k] else f"column {k + 1}"
-        if k != goal and header and _ID_NAME.search(given[k]) and _mostly_distinct(cells):
-            identifiers.append(place)
-            continue
-        if numbers := bare[k]:
-            column = Column(names[k], numbers)
-        elif numeric[k]:
-            column = _numbers(names[k], cells, readings[k], marks, lines, place)
-        else:
-            column = _categories(names[k], cells)
-        if k == goal:
-            targets.append(_checked_target(column, place))
-        elif all(value is None for value in column.values):
-            if given[k]:
-                notes.append(f"Left out {place}, which is empty.")
-        elif column.labels and len(set(column.values)) == 1:
-            notes.append(f"Left out {place}, which has the same word in every row.")
-        elif len(column.labels) > 2 and all(map(_DATE_OR_TIME.match, column.labels)):
-            notes.append(f"Left out {place}, which holds dates or times; give them as numbers.")
-        elif _names_rows(column) or (len(columns) > 2 and _counts_rows(column)):
-            identifiers.append(place)
-        else:
-            inputs.append(column)
-        if column.labels and column in (*inputs[-1:], *targets):
-            notes += _merged(column, cells, place)
-    notes += [f"Left out {place}, which only identifies rows." for place in identifiers]
-    if not inputs:
-        raise InputError(" ".join(["no column is left as an input.", *notes]))
-    return Table(inputs, targets, notes)
+def refuse_options(options: Options, source: str, *allowed: str) -> None:
+    for name, value in options.items():
+        if name not in Options.__annotations__:
+            raise InputTypeError(f"there is no option {name!r}")
+        if name not in allowed and value is not None and value not in ([], ()):
+            raise InputError(f"{name} does not apply to {source}")
 
 
-def _find_target(target: object, names: list[str]) -> int:
-    wanted = fold(str(target))
-    named = [k for k, name in enumerate(names) if fold(name) == wanted]
-    numbered = [k for k in range(len(names)) if str(k + 1) == wanted]
-    matches = numbered if isinstance(target, Integral) else sorted({*named, *numbered})
-    if target is not None and len(matches) == 1:
-        return matches[0]
+def _listed(columns: object) -> list[ColumnName]:
+    if isinstance(columns, str | int | set):
+        return list(columns) if isinstance(columns, set) else [columns]
+    return [] if columns is None else as_list(columns, "a list of columns")
+
+
+def _overrule(sheet: Sheet, options: Options) -> None:
+    given: dict[int, str] = {}
+    for option, kind in OVERRULING.items():
+        for k in map(sheet.find, _listed(options.get(option))):
+            if given.setdefault(k, option) != option:
+                raise InputError(f"{sheet.column_place(k)} is in both {given[k]} and {option}")
+            sheet.kinds[k] = kind
+
+
+def _targets(sheet: Sheet, target: ColumnName) -> range:
+    if sheet.targets and target is not None:
+        raise InputError("y is the target; give no other")
+    if sheet.targets:
+        return range(len(sheet.columns) - sheet.targets, len(sheet.columns))
     if target is None:
-        cause = "say which column is the target, by name or number"
-    else:
-        cause = f"{'more than one column is' if matches else 'there is no column'} {target!r}"
-    listed = ", ".join(
-        f"{n}" if name == f"column {n}" else f"{n} {shorten(name, 30)}"
-        for n, name in enumerate(names, 1)
-    )
-    raise InputError(f"{cause}; the columns are {shorten(listed, 2000)}")
+        raise InputError(f"say which column is the target, by name or number; {sheet.listing()}")
+    k = sheet.find(target)
+    return range(k, k + 1)
 
 
-def _is_numeric(cells: tuple[str, ...], readings: dict[str, Quantity | None]) -> bool:
-    """Whether the column is meant as numbers, so that any word in it is a slip."""
-    counts = Counter(cells)
-    counts = Counter(
-        {c: n for c, n in counts.items() if readings[c] or fold(c) not in MISSING_NUMBER}
-    )
-    units: Counter[str | None] = Counter()
-    for cell, count in counts.items():
-        units[reading.unit if (reading := readings[cell]) else None] += count
-    if units[None] * 2 >= counts.total():
-        return False
-    graded = len(counts) <= 10 and min(units.values()) > max(1, counts.total() / 20)
-    return len(units) == 1 or not graded  # 2, 3, 4, more and 1st, 2nd, 3rd are categories
+def _columns(sheet: Sheet, goals: range, is_text: bool) -> dict[int, Column]:
+    """By their places, without those that are to be ignored."""
+    names = {k: name for k, name in enumerate(sheet.names) if sheet.kinds[k] != "ignore"}
+    numeric = {k for k in names if sheet.kinds[k] == "number"}
+    if is_text:
+        undecided = (k for k in names if sheet.kinds[k] == "text")
+        numeric |= {k for k in undecided if text_columns.is_numeric(sheet.columns[k])}
+    else:  # text that is said to be numbers is read as a file's is
+        numeric = {k for k in numeric if any(isinstance(x, str) for x in sheet.columns[k])}
+        for k in numeric:
+            sheet.columns[k] = ["" if x is None else str(x) for x in sheet.columns[k]]
+    marks = {text_columns.decimal_mark(sheet.columns[k]) for k in numeric} - {""}
+    columns = {}
+    for k, name in names.items():
+        if k in numeric:
+            columns[k] = text_columns.read_numbers(sheet, k, name, marks)
+        elif is_text:
+            columns[k] = text_columns.read_categories(sheet, k, name)
+        else:
+            columns[k] = frames.typed_column(sheet, k, name, k in goals)
+    return columns
 
 
-def _numbers(
-    name: str,
-    cells: tuple[str, ...],
-    readings: dict[str, Quantity | None],
-    table_marks: set[str],
-    lines: list[int],
-    place: str,
-) -> Column:
-    marks = decimal_marks(readings.values()) or table_marks
-    if len(marks) > 1:
-        votes = Counter(mark for cell in cells for mark in decimal_marks([readings[cell]]))
-        marks = {mark for mark, _ in votes.most_common(1)}
-    units = Counter(reading.unit for cell in cells if (reading := readings[cell]))
-    unit, mark = units.most_common(1)[0][0], "," if marks == {","} else "."
-    # With nothing else to go by, 1.250 beside 950 is as likely to be 1250 as 1.25.
-    unsure = not marks and (table_marks or any(_HUNDREDS.fullmatch(cell) for cell in readings))
-    values: dict[str, float | None] = {}
-    for cell in dict.fromkeys(cells):
-        reading, cause = readings[cell], ""
-        if reading is None:
-            if fold(cell) not in MISSING_NUMBER:
-                cause = "is not a finite number, though the rest are"
-        elif reading.unit != unit:
-            cause = "has another unit than the rest of the column"
-        elif mark not in reading.values:
-            cause = f"does not have the decimal mark {mark!r}, as the rest do"
-        elif len(set(reading.values.values())) > 1 and (unsure or (not marks and "," in cell)):
-            cause = "could have a decimal mark or a thousands mark; write it like 1250 or 1.2500"
-        if cause:
-            raise InputError(f"line {lines[cells.index(cell)]}, {place}: {shorten(cell)!r} {cause}")
-        values[cell] = reading.values[mark] if reading else None
-    return Column(name, list(map(values.__getitem__, cells)), unit=unit, decimal_mark=mark)
+def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
+    goals, is_text = _targets(sheet, target), "text" in sheet.kinds
+    _overrule(sheet, options)
+    columns, inputs, notes = _columns(sheet, goals, is_text), [], sheet.notes
+    for k in range(len(sheet.columns)):
+        place = sheet.column_place(k)
+        with errors_at(f"the target, {place}" if k in goals else place):
+            if k in goals:
+                _check_target(columns.get(k), sheet.kinds[k], len(goals))
+            elif reason := _why_left_out(sheet, k, columns, len(columns) - len(goals) == 1):
+                if reason != "is empty" or sheet.title(k):
+                    notes.append(f"Left out {place}, which {reason}.")
+                continue
+            else:
+                inputs.append(columns[k])
+            if len(columns[k].labels) > limits.CATEGORIES:
+                raise InputError(f"has more than the limit of {limits.CATEGORIES} categories")
+        if is_text and columns[k].labels:
+            pairs = dict(zip(sheet.columns[k], columns[k].values)).items()
+            if merged := [f"{x!r} as {label!r}" for x, label in pairs if label not in (None, x)]:
+                notes.append(f"In {place}, took {shorten(', '.join(merged), 200)}.")
+    if not inputs:
+        advice = "--numbers or --categories keeps a column."
+        raise InputError(" ".join(["no column is left as an input.", *notes, advice]))
+    return Table(inputs, [columns[k] for k in goals], notes, sheet.names, bool(sheet.header))
 
 
-def _categories(name: str, cells: tuple[str, ...]) -> Column:
-    """Each category goes by its commonest spelling."""
-    keys = {
-        c: fold(c).rstrip(".") for c, _ in Counter(cells).most_common() if fold(c) not in MISSING
-    }
-    if len(set(keys.values())) == 1:  # the letter case is all that there is, as in AA, Aa and aa
-        keys = {cell: cell for cell in keys}
-    spellings: dict[str, str] = {}
-    labels = {cell: spellings.setdefault(key, cell) for cell, key in keys.items()}
-    return Column(name, list(map(labels.get, cells)), tuple(map(spellings.get, sorted(spellings))))
-
-
-def _merged(column: Column, cells: tuple[str, ...], place: str) -> list[str]:
-    pairs = dict(zip(cells, column.values)).items()
-    merged = [f"{cell!r} as {label!r}" for cell, label in pairs if label not in (None, cell)]
-    return [f"In {place}, took {shorten(', '.join(merged), 200)}."] if merged else []
-
-
-def _mostly_distinct(cells: tuple[str, ...]) -> bool:
-    return len(set(cells)) > max(2, len(cells) / 2)
-
-
-def _names_rows(column: Column) -> bool:
-    filled, distinct = len(column.values) - column.values.count(None), len(column.labels)
-    rare = distinct > max(10, filled / 2) or distinct == filled > 4
-    return rare or distinct > limits.CATEGORIES
-
-
-def _counts_rows(column: Column) -> bool:
-    count = len(column.values)
-    if _QUANTITY_NAME.search(column.name):
-        return False
-    return count >= 10 and any(column.values == list(range(n, n + count)) for n in (0, 1))
-
-
-def _checked_target(column: Column, place: str) -> Column:
+def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], is_alone: bool) -> str:
+    if k not in columns:
+        return "is to be ignored"
+    column = columns[k]
     if all(value is None for value in column.values):
-        raise InputError(f"the target, {place}, is empty")
-    if _names_rows(column):
-        raise InputError(f"the target, {place}, has too many different words to be classes")
-    return column
+        return "is empty"
+    is_array = sheet.kinds[k] == "values" and not sheet.header
+    if sheet.kinds[k] in ("number", "categories") or (is_array and not column.labels):
+        return ""
+    if frames.holds_dates(column.labels):
+        return "holds dates or times; give them as numbers"
+    return why_left_out(column, sheet.title(k) if sheet.header else None, k + 1, is_alone)
+
+
+def _check_target(column: Column | None, kind: Kind, targets: int) -> None:
+    if column is None:
+        raise InputError("it cannot be ignored")
+    if all(value is None for value in column.values):
+        raise InputError("it is empty")
+    if kind != "categories" and names_rows(column):
+        raise InputError("it has too many different words to be classes; --categories allows them")
+    if targets > 1 and (column.labels or None in column.values):
+        raise InputError("several targets must all be numbers, with none missing")

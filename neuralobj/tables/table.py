@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from neuralobj import limits
 from neuralobj.data.examples import read_examples
 from neuralobj.data.scaling import HIGH, LOW
-from neuralobj.errors import InputError
+from neuralobj.errors import InputError, counted, shorten
 
 Encoded = tuple[float | None, ...]
+
+WILD = 10  # times the span of the other values, from which a value beyond them is pointed out
+FEWEST_FOR_WILD = 8  # values, among which one can stand out
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,8 @@ class Column:
     values: list[Any] = field(repr=False)
     labels: tuple[Any, ...] = ()
     unit: str = ""  # as the file has it on each number, such as $ or %
-    decimal_mark: str = "."
+    decimal_mark: str = ""  # a point or a comma, if the file shows which
+    as_given: bool = False  # whether values keep their exact spelling and type
 
     @property
     def width(self) -> int:
@@ -47,25 +52,58 @@ class Column:
         return self.labels[-1 if outputs[0] > 0.5 else 0]
 
     def as_categories(self) -> Column:
-        """Numbers taken as labels, whole ones as ints."""
-        values = [int(x) if x is not None and x == int(x) else x for x in self.values]
+        """Numbers taken as labels, a file's whole ones as ints."""
+        values = self.values
+        if not self.as_given:
+            values = [int(x) if x is not None and x == int(x) else x for x in values]
         labels = tuple(sorted(set(values) - {None}))
         if len(labels) > limits.CATEGORIES:
             raise InputError(f"{self.name} has more than the limit of {limits.CATEGORIES} classes")
-        return Column(self.name, values, labels)
+        return replace(self, values=values, labels=labels)
+
+    def describe(self) -> str:
+        """How the column was read."""
+        parts = [f"number ({self.unit})" if self.unit else "number"]
+        if self.labels:
+            noun = "category" if len(self.labels) == 1 else "categories"
+            parts = [f"{len(self.labels)} {noun} ({shorten(', '.join(map(str, self.labels)), 40)})"]
+        if missing := sum(value is None for value in self.values):
+            parts.append(f"{missing} missing")
+        for value in self.wild_values():
+            parts.append(f"wild value {value:g} in {counted(self.values.count(value), 'row')}")
+        return "; ".join(parts)
+
+    def wild_values(self) -> list[float]:
+        """The least or the most, if it is far from all the others, as a code like 9999 is."""
+        levels = [] if self.labels else sorted(set(self.values) - {None})
+        if len(levels) < 3 or len(self.values) < FEWEST_FOR_WILD:
+            return []
+        low, high = levels[1], levels[-2]
+        spans = (
+            (high - low, high - low) if len(levels) > 5 else (levels[-1] - low, high - levels[0])
+        )
+        gaps = {levels[0]: low - levels[0], levels[-1]: levels[-1] - high}
+        return [value for (value, gap), span in zip(gaps.items(), spans) if gap > WILD * span]
 
 
-def encode_row(columns: list[Column], values: Any) -> Encoded:
-    return tuple(x for column, value in zip(columns, values) for x in column.encode(value))
+def encode_rows(columns: list[Column], values: Iterable[Sequence[Any]]) -> list[Encoded]:
+    """`values` has a list for each column."""
+    places = (
+        zip(*map(column.encode, its_values)) if column.labels else [its_values]
+        for column, its_values in zip(columns, values)
+    )
+    return list(zip(*chain.from_iterable(places)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
-    """Iterates as examples, in the file's units and order. `notes` says what was left out."""
+    """Iterates as examples, in the file's units and order. It prints as it was read."""
 
     inputs: list[Column]
     targets: list[Column]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what was left out, skipped or merged
+    layout: list[str] = field(default_factory=list)  # every column of the source, in its order
+    has_header: bool = True
 
     def __post_init__(self) -> None:
         if len(self) * sum(c.width for c in self.inputs + self.targets) > limits.CELLS:
@@ -77,23 +115,33 @@ class Table:
             [Column(f"{noun} {n}", list(x)) for n, x in enumerate(zip(*vectors.floats), 1)]
             for noun, vectors in zip(("input", "target"), read_examples(data)[:2])
         )
-        return cls(inputs, targets)
+        return cls(inputs, targets, has_header=False)
 
     def __len__(self) -> int:
         return len(self.targets[0].values)
 
     def __getitem__(self, n: int) -> tuple[Encoded, Encoded]:
-        inputs = encode_row(self.inputs, (column.values[n] for column in self.inputs))
-        if self.targets[0].values[n] is None:
-            return inputs, (None,) * self.targets[0].width
-        return inputs, encode_row(self.targets, (column.values[n] for column in self.targets))
+        inputs, targets = (
+            tuple(x for column in columns for x in column.encode(column.values[n]))
+            for columns in (self.inputs, self.targets)
+        )
+        return inputs, (None,) * len(targets) if self.targets[0].values[n] is None else targets
 
     def __iter__(self) -> Iterator[tuple[Encoded, Encoded]]:
         return map(self.__getitem__, range(len(self)))
+
+    def __repr__(self) -> str:
+        size = f"{counted(len(self), 'row')}, {counted(len(self.inputs), 'input')}"
+        names = [shorten(" ".join(c.name.split()), 40) for c in self.inputs + self.targets]
+        readings = [column.describe() for column in self.inputs]
+        readings += [f"target; {column.describe()}" for column in self.targets]
+        width = max(map(len, names))
+        lines = [f"  {name:{width}}  {reading}" for name, reading in zip(names, readings)]
+        return "\n".join([size, *lines, *self.notes])
 
     def select(self, rows: list[int]) -> Table:
         inputs, targets = (
             [replace(column, values=[column.values[n] for n in rows]) for column in columns]
             for columns in (self.inputs, self.targets)
         )
-        return Table(inputs, targets, self.notes)
+        return replace(self, inputs=inputs, targets=targets)

@@ -10,10 +10,24 @@ from neuralobj import InputError
 from neuralobj.checker.verdict import Checker
 from neuralobj.loading import parse_net
 from neuralobj.session import parse_session, play, read_session
+from neuralobj.study.predictor import Predictor
 from neuralobj.study.problem import load
+from neuralobj.study.saved import parse_predictor
+from neuralobj.tables.new_rows import file_sheet
 from neuralobj.tables.reading import parse_table
 
 ROOT = Path(__file__).parents[3]
+PREDICTOR = (ROOT / "tests" / "saved" / "predictor-v1.json").read_text()
+NEW_ROWS = 'Fruit\ncolour,name,grams\nred,a,"1,500.5 g"\nGreen,b,?\n?,c,20\n'
+ARFF = """% Fruit
+@relation fruit
+@attribute 'grams' real
+@attribute colour {red,'green'}
+@data
+1.5,red
+?,green
+{0 3}
+"""
 
 
 def session(text):
@@ -36,7 +50,20 @@ def output(text):
 
 
 def table(text):
-    list(load(parse_table(text, 2), None, None))
+    """As a file to train on. One that starts with a count or a bracket names its own targets."""
+    target = None if text.startswith(("4 2 1", "(")) else 2
+    options = {"header": 2, "categories": [1]} if text.startswith("Notes") else {}
+    found = load(parse_table(text, target, options), None, None, {})
+    list(found)
+    str(found)
+
+
+def predictor(text):
+    """As a saved predictor if it starts like one, and otherwise as a file to predict."""
+    is_saved = text.startswith("{")
+    loaded = Predictor(*parse_predictor(text if is_saved else PREDICTOR))
+    sheet = file_sheet(loaded.schema, NEW_ROWS if is_saved else text)
+    loaded.answers(loaded.values_in(sheet))
 
 
 def saved(text):
@@ -57,9 +84,12 @@ READERS = {
     "table": (
         table,
         [text.rpartition("\n")[0] for text in _texts("neuralobj/data/files/*.data")]
-        + ['Title\n\nid;y;"x";c\n1;1,5;$1.200;a\n2;2;?;B\n3;3;$5;b\nTotal;;;\n'],
+        + ['Title\n\nid;y;"x";c\n1;1,5;$1.200;a\n2;2;?;B\n3;3;$5;b\nTotal;;;\n']
+        + ["Notes\na,b,c\nx,1,2 kg\ny,2,3 kg\n", "n,x,y\na,1,2\nb,2,4\nc,6,3\nMean,3,3\nSD,2.6,1\n"]
+        + [ARFF, "4 2 1\n" + "0 1\n1\n1 1\n0\n" * 2, "(defvar *a* '(((1 2) (1)) ((2 2) (0))))"],
     ),
-    "saved": (saved, _texts("tests/saved/*.json")),
+    "saved": (saved, _texts("tests/saved/v*.json")),
+    "predictor": (predictor, [PREDICTOR, NEW_ROWS, ARFF]),
 }
 
 

@@ -1,0 +1,49 @@
+"""Print a table's rows as CSV, each with a saved predictor's answer."""
+
+import io
+import re
+from argparse import ArgumentParser, Namespace
+
+from neuralobj.cli.console import SUCCESS, complain, print_result
+from neuralobj.errors import errors_at
+
+# A signed number, or a sign alone, which no spreadsheet takes for a formula.
+_HARMLESS = re.compile(r"[-+][$€£¥]?[\d., ]*(?:[eE][-+]?\d+)?[%$€£¥]?")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("predictor", metavar="FILE", help="a predictor that `train` saved")
+    add("data", metavar="NEW_DATA", help="a table with the training file's input columns")
+    add("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
+
+
+def main(options: Namespace) -> int:
+    import csv
+
+    from neuralobj.data.settings import check_int
+    from neuralobj.data.text_files import read_text
+    from neuralobj.display.spreadsheet import inert
+    from neuralobj.study.predictor import load_predictor
+    from neuralobj.tables.new_rows import file_sheet
+    from neuralobj.tables.sheet import distinct
+
+    def written(cell: object) -> str:
+        text = "" if cell is None else str(cell)
+        return text if _HARMLESS.fullmatch(text) else inert(text)
+
+    predictor = load_predictor(options.predictor)
+    header = None if options.header is None else check_int("header", options.header, 0)
+    with errors_at(options.data):
+        sheet = file_sheet(predictor.schema, read_text(options.data), options.data, header)
+        answers = predictor.answers(predictor.values_in(sheet))
+    for note in sheet.notes:
+        complain(f"{options.data}: {note}")
+    added = list(zip(*answers)) if len(predictor.schema.targets) > 1 else [tuple(answers)]
+    new_names = distinct([*sheet.names, *["predicted"] * len(added)])[len(sheet.columns) :]
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(map(written, [*(sheet.header or sheet.names), *new_names]))
+    writer.writerows(map(written, row) for row in zip(*sheet.columns, *added))
+    print_result(table.getvalue(), "csv")
+    return SUCCESS

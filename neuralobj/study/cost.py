@@ -1,0 +1,47 @@
+"""Says at the start when training will be long, or will need gigabytes."""
+
+import math
+import os
+import sys
+from importlib.util import find_spec
+
+from neuralobj.errors import counted
+from neuralobj.study import recipes
+from neuralobj.tables.table import Table
+
+LONG = 20  # seconds
+LARGE = 1e9  # bytes
+COMPILED_SPEED = 100  # roughly, against plain Python
+SECONDS_A_ROW, SECONDS_A_NUMBER = 50e-6, 0.5e-6  # scaling and scoring, which are not compiled
+BYTES_A_NUMBER = 100  # in each fit that is under way
+
+
+def plain_seconds(table: Table, recipe: recipes.Recipe) -> float:
+    """Roughly, for one fit in plain Python."""
+    return recipes.seconds(recipe, table[0], len(table))
+
+
+def announce(table: Table, recipe: recipes.Recipe, fits: int) -> None:
+    """On standard error, whether or not that is a terminal."""
+    seconds = plain_seconds(table, recipe) * fits
+    numbers = len(table) * sum(column.width for column in table.inputs + table.targets)
+    has_numba = bool(find_spec("numba"))
+    is_compiled = has_numba and os.environ.get("NEURALOBJ_ENGINE", "").lower() != "python"
+    if is_compiled:
+        uncompiled = len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER
+        seconds = seconds / COMPILED_SPEED + uncompiled * fits
+    remarks = []
+    if seconds > LONG:
+        minutes = math.ceil(seconds / 60)
+        time = counted(minutes, "minute") if minutes < 120 else counted(minutes // 60, "hour")
+        remarks.append(f"This may take {time}{'' if is_compiled else ' in plain Python'}.")
+        if not has_numba:
+            remarks.append(
+                "The `fast` extra, which installs numba, would make it far quicker with the same"
+                " result."
+            )
+    at_once = min(fits, os.cpu_count() or 1) if is_compiled else 1
+    if (size := numbers * BYTES_A_NUMBER * at_once) > LARGE:
+        remarks.append(f"It may need {math.ceil(size / 1e9)} GB of memory.")
+    if remarks:
+        print(*remarks, file=sys.stderr, flush=True)

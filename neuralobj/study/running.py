@@ -1,0 +1,68 @@
+"""Trains a recipe on each fold and answers its held-out rows, here or on an executor."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, as_completed
+from functools import partial
+
+from neuralobj import engine
+from neuralobj.display.progress import Advance
+from neuralobj.study import recipes
+from neuralobj.study.cost import plain_seconds
+from neuralobj.study.folds import Fold, Plan
+from neuralobj.study.recipes import Recipe
+from neuralobj.study.scoring import Outcome
+from neuralobj.tables.table import Column, Table
+
+PLAIN_BATCH = 8  # folds in one piece of work, to fill the lanes; a committee fills them alone
+
+Work = Callable[[list[Fold]], list[Outcome]]
+
+
+def run_folds(
+    table: Table,
+    recipe: Recipe,
+    plan: Plan,
+    folds: list[Fold],
+    executor: Executor | None,
+    advance: Advance,
+) -> list[Outcome]:
+    """An outcome for each fold, in order. `advance` is told of one for each."""
+    size = PLAIN_BATCH if recipe.plain else 1
+    batches = [folds[start : start + size] for start in range(0, len(folds), size)]
+    work = partial(_play_folds, table.targets, list(table), recipe, plan)
+    if executor is None:
+        seconds = plain_seconds(table, recipe) * len(folds)
+        done = engine.map_side_by_side(partial(work, advance=advance), batches, seconds)
+    else:
+        done = _run_elsewhere(work, batches, executor, advance)
+    return [outcome for batch in done for outcome in batch]
+
+
+def _play_folds(
+    targets: list[Column],
+    examples: list[recipes.Example],
+    recipe: Recipe,
+    plan: Plan,
+    folds: list[Fold],
+    advance: Advance = lambda _: None,
+) -> list[Outcome]:
+    parts = list(map(plan.rows, folds))
+    sets = [([examples[n] for n in train], seed) for train, _, seed in parts]
+    fits = recipes.fit(recipe, sets, bool(targets[0].labels), advance)
+    return [
+        Outcome(test, fitted.answers(targets, [examples[n][0] for n in test]))
+        for fitted, (_, test, _) in zip(fits, parts)
+    ]
+
+
+def _run_elsewhere(
+    work: Work, batches: list[list[Fold]], executor: Executor, advance: Advance
+) -> list[list[Outcome]]:
+    futures = [executor.submit(work, batch) for batch in batches]
+    try:
+        for future in as_completed(futures):
+            advance(len(future.result()))
+    finally:
+        for future in futures:
+            future.cancel()
+    return [future.result() for future in futures]

@@ -1,0 +1,158 @@
+"""Rows to predict: matched to the training table's columns, and read as those were."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from neuralobj.data.examples import as_list, is_number
+from neuralobj.data.signatures import FilePath
+from neuralobj.errors import InputError, counted, errors_at, shorten
+from neuralobj.tables import frames
+from neuralobj.tables.arff import is_arff, read_arff
+from neuralobj.tables.cells import BLANK, MISSING, fold, read_number
+from neuralobj.tables.grid import read_grid, read_lone_column
+from neuralobj.tables.sheet import Sheet
+from neuralobj.tables.sources import examples_in
+from neuralobj.tables.table import Column, Table
+from neuralobj.tables.text_columns import as_numbers, category_key
+
+
+class Schema(NamedTuple):
+    """What is kept of a training table. Its columns have no values."""
+
+    inputs: list[Column]
+    targets: list[Column]
+    layout: list[str]
+    has_header: bool
+
+    @property
+    def input_names(self) -> list[str]:
+        return [column.name for column in self.inputs]
+
+
+def schema_of(table: Table) -> Schema:
+    inputs = [replace(column, values=[]) for column in table.inputs]
+    targets = [replace(column, values=[]) for column in table.targets]
+    layout = table.layout or [column.name for column in inputs + targets]
+    return Schema(inputs, targets, layout, table.has_header)
+
+
+def file_sheet(schema: Schema, text: str, path: FilePath = "", header: int | None = None) -> Sheet:
+    if table := examples_in(text, path):
+        columns = table.inputs + table.targets
+        names = [column.name for column in columns]
+        return Sheet(names, [column.values for column in columns], ["number"] * len(names))
+    if is_arff(text):
+        return read_arff(text)
+    first = schema.inputs[0].name
+    is_named = header != 0 and (schema.has_header or fold(first) in fold(text.partition("\n")[0]))
+    if len(schema.inputs) == 1 and (lone := read_lone_column(text, first if is_named else None)):
+        return lone
+    return read_grid(text, first, header if is_named or header else 0)
+
+
+def rows_sheet(schema: Schema, rows: Any) -> tuple[Sheet, bool]:
+    """Lists or dicts, and whether they came as one row alone."""
+    if hasattr(rows, "iloc") and not any(isinstance(name, int) for name in rows.index):
+        rows = rows.to_dict()  # a row of a DataFrame goes by name
+    is_alone = isinstance(rows, Mapping | str) or is_number(rows)
+    items = [rows] if is_alone else as_list(rows, "a row, or a list of rows")
+    is_flat = bool(items) and (isinstance(items[0], str) or not isinstance(items[0], Iterable))
+    names, cells = schema.input_names, []
+    places: dict[tuple[Any, ...], list[int]] = {}  # for each order of keys
+    for n, row in enumerate([items] if is_flat else items, 1):
+        with errors_at(f"row {n}"):
+            if isinstance(row, Mapping):
+                keys, values = tuple(row), list(row.values())
+                if keys not in places:
+                    places[keys] = _by_name(schema, list(map(str, keys)))
+                row = [values[k] for k in places[keys]]
+            row = as_list(row, "a row")
+            if len(row) != len(names):
+                expected = shorten(", ".join(names), 500)
+                raise InputError(f"has {counted(len(row), 'value')}; expected {expected}")
+            cells.append(list(map(frames.plain_value, row)))
+    sheet = Sheet(names, list(zip(*cells)) or [()] * len(names), ["values"] * len(names))
+    return sheet, is_alone or is_flat
+
+
+def input_values(schema: Schema, sheet: Sheet) -> list[list[Any]]:
+    """For each input, the sheet's numbers or labels."""
+    is_named = sheet.header and (schema.has_header or {*schema.input_names} <= {*sheet.names})
+    places = _by_name(schema, sheet.names) if is_named else _by_position(schema, sheet)
+    return [
+        _labels(sheet, k, column) if column.labels else _numbers(sheet, k, column)
+        for k, column in zip(places, schema.inputs)
+    ]
+
+
+def _by_name(schema: Schema, names: list[str]) -> list[int]:
+    """Letter case and spacing may differ, unless they are what tells two columns apart."""
+    exact = {name: k for k, name in enumerate(names)}
+    folded = {fold(name): k for k, name in enumerate(names)}
+    theirs, ours = Counter(map(fold, names)), Counter(map(fold, schema.layout))
+    places = []
+    for name in schema.input_names:
+        if f"{name} (2)" in exact and f"{name} (2)" not in schema.layout:
+            raise InputError(f"more than one column is {name!r}")
+        if name not in exact and not theirs[fold(name)] == ours[fold(name)] == 1:
+            found = shorten(", ".join(names), 500)
+            raise InputError(f"has no column {name!r}, which is an input; it has {found}")
+        places.append(exact[name] if name in exact else folded[fold(name)])
+    return places
+
+
+def _by_position(schema: Schema, sheet: Sheet) -> list[int]:
+    """Without names, the columns are the training file's, with or without the target."""
+    if schema.has_header and sheet.header is None:
+        expected = shorten(", ".join(schema.input_names), 500)
+        raise InputError(f"found no header; it must name the columns {expected}")
+    targets = {column.name for column in schema.targets}
+    without_targets = [name for name in schema.layout if name not in targets]
+    for names in (schema.layout, without_targets, schema.input_names):
+        if len(names) == len(sheet.columns):
+            return _by_name(schema, names)
+    raise InputError(
+        f"has {counted(len(sheet.columns), 'column')}; expected the training data's"
+        f" {len(schema.layout)}, or {len(without_targets)} without the target"
+    )
+
+
+def _numbers(sheet: Sheet, k: int, column: Column) -> list[Any]:
+    cells, units = sheet.columns[k], {"", column.unit}
+    if sheet.kinds[k] == "text":
+        return as_numbers(sheet, k, column.decimal_mark, units)
+    copy = replace(sheet, columns=list(sheet.columns))  # from Python, text and numbers may mix
+    copy.columns[k] = [None if isinstance(cell, str) else cell for cell in cells]
+    numbers = frames.typed_numbers(copy, k)
+    copy.columns[k] = [cell if isinstance(cell, str) else "" for cell in cells]
+    written = as_numbers(copy, k, column.decimal_mark, units)
+    return [text if number is None else number for number, text in zip(numbers, written)]
+
+
+def _labels(sheet: Sheet, k: int, column: Column) -> list[Any]:
+    key = str if column.as_given else category_key
+    known: dict[Any, Any] = {key(str(label)): label for label in column.labels}
+    known |= {fold(str(x)): x for x in column.labels if not isinstance(x, str)}  # true, for True
+    known |= {None: None} | {label: label for label in column.labels}
+
+    def label_for(cell: Any) -> Any:
+        text = str(cell)
+        if key(text) in known:
+            return known[key(text)]
+        if fold(text) in (BLANK if column.as_given else MISSING):
+            return None
+        reading = read_number(text)
+        value = reading.values.get(".") if reading and not reading.unit else fold(text)
+        if value is not None and not isinstance(known.get(value, ""), str):
+            return known[value]
+        listed = shorten(", ".join(map(str, column.labels)), 200)
+        raise sheet.complaint(k, cell, f"is none of the categories in training: {listed}")
+
+    cells = sheet.columns[k]
+    try:
+        found = {x: known[x] if x in known else label_for(x) for x in dict.fromkeys(cells)}
+    except TypeError:
+        raise InputError(f"{sheet.column_place(k)} holds a list where a label belongs") from None
+    return list(map(found.__getitem__, cells))

@@ -1,0 +1,113 @@
+"""Finds the rows that sum up other rows: totals, means and the like."""
+
+import math
+import re
+import statistics
+from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
+
+from neuralobj.errors import InputError, shorten
+from neuralobj.tables.cells import bare_numbers, fold, read_number
+
+LAST_ROWS = 4  # among which a summary is looked for, whatever its label
+FEWEST_TERMS = 4  # in a total without a known label, since fewer could add up by chance
+
+Statistic = Callable[[list[float]], float]
+
+STATISTICS: dict[str, list[Statistic]] = {
+    r"(?:.* |sub-?)?totals?(?: .*)?|sum": [sum],
+    r"mean|average|avg": [statistics.fmean],
+    r"median": [statistics.median],
+    r"s\.?d|st\.?d? ?(?:dev)?|standard deviation": [statistics.stdev, statistics.pstdev],
+    r"sem?|standard error": [lambda xs: statistics.stdev(xs) / math.sqrt(len(xs))],
+    r"range": [lambda xs: max(xs) - min(xs)],
+    r"var(?:iance)?": [statistics.variance, statistics.pvariance],
+    r"min(?:imum)?": [min],
+    r"max(?:imum)?": [max],
+    r"count|n": [len],
+}
+_LABEL = re.compile(rf"(?:{'|'.join(f'({words})' for words in STATISTICS)})[.:]?", re.IGNORECASE)
+_SURE_LABEL = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|mean|average):?")
+LARGEST = 1e150  # so that squares stay finite
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def is_summary_label(cell: str) -> bool:
+    return bool(_SURE_LABEL.fullmatch(fold(cell)))
+
+
+def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
+    """A label only suggests a summary, and the numbers confirm it. `spelled` columns have none."""
+    data: list[Row] = []
+    found: dict[int, str] = {}  # the label on each line
+    doubts: dict[str, tuple[Row, int, int]] = {}  # the row, its label's column, and the data above
+    start = end = 0  # of the rows that the latest summary was about
+    for n, row in enumerate(rows):
+        k, label = next(((k, x) for k, x in enumerate(row.cells) if x[:1].isalpha()), (0, ""))
+        named = _LABEL.fullmatch(shorten(label)) if k not in spelled else None
+        is_low = n >= len(rows) - LAST_ROWS
+        if named and label not in doubts:
+            measures = list(STATISTICS.values())[(named.lastindex or 1) - 1]
+            first = end if len(data) > end else start
+            # Max may be a dog and SD a state, so they count only where summaries stand.
+            is_placed = is_low or len(data) == end or is_summary_label(label) or sum in measures
+            blocks = [data[first:], data][: 2 if first else 1] if is_placed else []
+            if any(_agrees(row, block, measures) for block in blocks):
+                found[row.line], start, end = label, first, len(data)
+            else:
+                doubts[label] = row, k, len(data)
+        elif is_low and k not in spelled and _is_bare_total(row, data):
+            found[row.line] = ""
+        else:
+            data.append(row)
+    for label, (row, k, above) in doubts.items():
+        is_total = "total" in fold(label) and is_summary_label(label)
+        is_rare = all(other.cells[k] != label for other in data)
+        is_below = is_rare and above == len(data)
+        if is_total and is_below:
+            found[row.line] = ""  # of more rows than these, or with a mean in one column
+        elif (is_total and (is_rare or label in found.values())) or (
+            is_below and (is_summary_label(label) or end == above > 0)
+        ):
+            raise InputError(
+                f"line {row.line}: {label!r} does not agree with the rows above; delete the line,"
+                f" or give --categories {k + 1} if it is data"
+            )
+    return {line for line, label in found.items() if label not in doubts or "total" in fold(label)}
+
+
+def _numbers(cells: Sequence[str], mark: str) -> list[float]:
+    numbers = bare_numbers(cells, mark) or [
+        reading.values.get(mark) for reading in map(read_number, cells) if reading
+    ]
+    return [x for x in numbers if x is not None and abs(x) < LARGEST]
+
+
+def _agrees(row: Row, above: list[Row], measures: list[Statistic], fewest: int = 0) -> bool:
+    """Whether each number in the row is such a measure of its column, to the digits shown."""
+
+    def agrees(k: int, mark: str) -> bool:
+        given = _numbers([row.cells[k]], mark)
+        terms = _numbers([other.cells[k] for other in above], mark) if given else []
+        if len(terms) < 2 or sum(map(bool, terms)) < fewest:
+            return False
+        decimals = sum(map(str.isdigit, row.cells[k].partition(mark)[2]))
+        unit = 10.0**-decimals  # the terms are rounded too, and in a sum that adds up
+        rounding = unit * math.sqrt(len(terms)) if sum in measures else unit if decimals else 0.5
+        slack = 1e-6 * abs(given[0]) + (0 if fewest else rounding)
+        return any(abs(measure(terms) - given[0]) <= slack for measure in measures)
+
+    filled = [k for k, cell in enumerate(row.cells) if read_number(cell)]
+    return bool(filled) and all(agrees(k, ".") or agrees(k, ",") for k in filled)
+
+
+def _is_bare_total(row: Row, above: list[Row]) -> bool:
+    """Whether a row has the sums of the columns above, beside an empty cell or a new word."""
+    words = [(k, cell) for k, cell in enumerate(row.cells) if not read_number(cell)]
+    if not words or any(cell and other.cells[k] == cell for k, cell in words for other in above):
+        return False
+    return _agrees(row, above, [sum], FEWEST_TERMS)
