@@ -4,26 +4,26 @@ import math
 import statistics
 
 Z = 1.959964  # 95% of a normal distribution lies within this many deviations
-NORMAL_SPREAD = 2  # the variance of a squared normal error, over the square of its mean
+OVERLAP = 1.5  # how much more a cross-validated score varies than one on as many new rows
 WIDEST = 50  # in the logarithm of an RMSE, so that its bounds stay finite
+LEAST_SPREAD = 2  # the variance of a squared normal error, over the square of its mean
 
 
-def accuracy_interval(
-    accuracy: float, fold_scores: list[float], k: int, rows: float
-) -> tuple[float, float]:
-    """Wilson's interval for this many rows, widened to the folds' own if that reaches further."""
-    weight = Z * Z / rows
+def accuracy_interval(accuracy: float, rows: float) -> tuple[float, float]:
+    """Wilson's interval for this many rows, widened since each row also trains the others' nets.
+
+    More runs add no rows, so they do not narrow it.
+    """
+    weight, variance = Z * Z / rows, accuracy * (1 - accuracy)
     centre = (accuracy + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * accuracy * (1 - accuracy) + weight * weight / 4) / (1 + weight)
-    margin = half_width(fold_scores, k)
+    reach = math.sqrt(weight * variance + weight * weight / 4) / (1 + weight)
+    margin = mean_margin(variance, rows)
     low, high = min(centre - reach, accuracy - margin), max(centre + reach, accuracy + margin)
     return max(0.0, low), min(1.0, high)
 
 
-def rmse_interval(
-    rmse: float, fold_squares: list[float], k: int, rows: float, row_squares: list[float]
-) -> tuple[float, float]:
-    """From the spread of the squared errors over rows or over folds, whichever is wider.
+def rmse_interval(rmse: float, row_squares: list[float], rows: float) -> tuple[float, float]:
+    """From the spread of the rows' squared errors.
 
     It is found for the logarithm, since a mean square errs further upwards than downwards. A few
     rows seldom show how large errors get, so their spread counts as at least a normal error's.
@@ -31,21 +31,14 @@ def rmse_interval(
     mean = statistics.fmean(row_squares)
     if not mean:
         return 0.0, 0.0
-    spread = max(NORMAL_SPREAD, statistics.variance([square / mean for square in row_squares]))
-    by_rows = t_quantile(max(1, round(rows) - 1)) * math.sqrt(spread / rows)
-    by_folds = half_width([square / mean for square in fold_squares], k)
-    factor = math.exp(min(WIDEST, max(by_rows, by_folds) / 2))
+    spread = max(LEAST_SPREAD, statistics.variance([square / mean for square in row_squares]))
+    factor = math.exp(min(WIDEST, mean_margin(spread, rows) / 2))
     return rmse / factor, rmse * factor
 
 
-def half_width(fold_scores: list[float], k: int) -> float:
-    """Nadeau and Bengio's corrected resampled t interval (2003).
-
-    The folds' training rows overlap, so the usual variance of a mean, s^2 / J, would vanish with
-    more runs. The correction adds s^2 times the ratio of test rows to training rows.
-    """
-    variance = statistics.variance(fold_scores) * (1 / len(fold_scores) + 1 / (k - 1))
-    return t_quantile(len(fold_scores) - 1) * math.sqrt(variance)
+def mean_margin(variance: float, rows: float) -> float:
+    """Half the interval for the mean of held-out rows' scores that have this variance."""
+    return t_quantile(max(1, round(rows) - 1)) * math.sqrt(OVERLAP * variance / rows)
 
 
 def t_quantile(freedom: int) -> float:

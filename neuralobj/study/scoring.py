@@ -43,21 +43,20 @@ def row_scores(table: Table, outcome: Outcome) -> list[float]:
 def score_runs(table: Table, plan: Plan, outcomes: list[Outcome]) -> tuple[Score, list[float]]:
     """The score over all the runs, and each run's own."""
     k, runs = plan.k, len(outcomes) // plan.k
-    by_row, by_fold, totals = [0.0] * len(table), [], []
+    by_row, totals = [0.0] * len(table), []
     for outcome in outcomes:
         found = row_scores(table, outcome)
         totals.append(math.fsum(found))
-        by_fold.append(totals[-1] / len(found))
         for n, score in zip(outcome.rows, found):
             by_row[n] += score / runs
     scores = [math.fsum(totals[n : n + k]) / len(table) for n in range(0, len(totals), k)]
     # Unequal groups count for fewer than their number (Kish's effective sample size).
     rows = len(table) ** 2 / sum(len(group) ** 2 for group in plan.groups)
     if table.targets[0].labels:
-        low, high = accuracy_interval(statistics.fmean(scores), by_fold, k, rows)
+        low, high = accuracy_interval(statistics.fmean(scores), rows)
     else:
         scores = list(map(math.sqrt, scores))
-        low, high = rmse_interval(statistics.fmean(scores), by_fold, k, rows, by_row)
+        low, high = rmse_interval(statistics.fmean(scores), by_row, rows)
     sd = statistics.stdev(scores) if runs > 1 else 0.0
     return Score(statistics.fmean(scores), sd, low, high), scores
 

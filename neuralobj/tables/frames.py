@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 from typing import Any
 
-from neuralobj.data.examples import as_list, check_number, is_number, to_python
+from neuralobj.data.examples import as_list, check_number, is_number
 from neuralobj.errors import InputError, counted
 from neuralobj.tables.sheet import Kind, Sheet
 from neuralobj.tables.table import Column
@@ -29,8 +29,10 @@ def plain_value(value: Any) -> Any:
     """As one of Python's own types where it is NumPy's, and None if it is missing."""
     if type(value) in _PLAIN:
         return value
-    if type(value) is not float:
-        value = None if type(value).__name__ in _GAP_TYPES else to_python(value)
+    if type(value).__name__ in _GAP_TYPES:
+        return None
+    if type(value).__module__ == "numpy":
+        value = value.tolist()
     return None if isinstance(value, float) and math.isnan(value) else value
 
 

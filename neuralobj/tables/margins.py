@@ -14,6 +14,7 @@ MOST_TITLES = 3
 MOST_NOTES = 10
 FAR = 3  # times the span of a column, from which a number above it is no part of it
 
+_SLIP = re.compile(r"[<>~]|\d+(?![\d/^ ])")  # 4O or <5, but not 1/s or 1000 kg
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -41,6 +42,9 @@ def header_rows(rows: list[Row], width: int, name: str) -> list[int]:
         said = [k for k in numeric if cells[k] not in MISSING_NUMBER]
         numbers = {k: x for k in sorted(said) if (x := _value(cells[k])) is not None}
         words, steps = len(said) - len(numbers), {b - a for a, b in pairwise(numbers.values())}
+        is_seen = any(counts[k][cells[k]] > own for k in repeating if cells[k].isalpha())
+        if found and (is_seen or any(_SLIP.match(cells[k]) for k in said if k not in numbers)):
+            return False  # a row of data with a word in it, and no row of units
         if words > len(said) / 2 or ((words or not numeric) and new and all(new)):
             return True
         years = all(
@@ -125,6 +129,8 @@ def footer_start(rows: list[Row], width: int) -> int:
     end = len(rows)
     for last in reversed(rows[1:][-MOST_NOTES:]):
         is_note = width > 1 and is_title(last, width) and not any(last.cells[1:])
+        if len(last.cells) == width and is_note:  # a category with gaps beside it is data
+            is_note = all(row.cells[0] != last.cells[0] for row in rows[: end - 1])
         if not (is_note or (len(last.cells) < width and is_summary_label(last.cells[0]))):
             break
         end -= 1

@@ -15,7 +15,7 @@ from neuralobj.tables.grid import read_grid, read_lone_column
 from neuralobj.tables.sheet import Sheet
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
-from neuralobj.tables.text_columns import as_numbers, category_key
+from neuralobj.tables.text_columns import as_numbers, category_key, decimal_mark
 
 
 class Schema(NamedTuple):
@@ -81,10 +81,22 @@ def input_values(schema: Schema, sheet: Sheet) -> list[list[Any]]:
     """For each input, the sheet's numbers or labels."""
     is_named = sheet.header and (schema.has_header or {*schema.input_names} <= {*sheet.names})
     places = _by_name(schema, sheet.names) if is_named else _by_position(schema, sheet)
-    return [
-        _labels(sheet, k, column) if column.labels else _numbers(sheet, k, column)
+    texts = {
+        k: [cell if isinstance(cell, str) else "" for cell in sheet.columns[k]]
         for k, column in zip(places, schema.inputs)
-    ]
+        if not column.labels
+    }
+    # A file saved in another country may prove that its decimal mark is not the training file's.
+    marks = {k: decimal_mark(cells) for k, cells in texts.items()}
+    proven = set(marks.values()) - {""}
+    values = []
+    for k, column in zip(places, schema.inputs):
+        if column.labels:
+            values.append(_labels(sheet, k, column))
+        else:
+            mark = marks[k] or (min(proven) if len(proven) == 1 else column.decimal_mark)
+            values.append(_numbers(sheet, k, texts[k], column.unit, mark))
+    return values
 
 
 def _by_name(schema: Schema, names: list[str]) -> list[int]:
@@ -119,15 +131,15 @@ def _by_position(schema: Schema, sheet: Sheet) -> list[int]:
     )
 
 
-def _numbers(sheet: Sheet, k: int, column: Column) -> list[Any]:
-    cells, units = sheet.columns[k], {"", column.unit}
+def _numbers(sheet: Sheet, k: int, texts: list[str], unit: str, mark: str) -> list[Any]:
+    """The unit may be left off, but for a percent sign: 0.5 could be a half, or 0.5%."""
     if sheet.kinds[k] == "text":
-        return as_numbers(sheet, k, column.decimal_mark, units)
+        return as_numbers(sheet, k, mark, {unit} if unit == "%" else {unit, ""})
     copy = replace(sheet, columns=list(sheet.columns))  # from Python, text and numbers may mix
-    copy.columns[k] = [None if isinstance(cell, str) else cell for cell in cells]
+    copy.columns[k] = [None if isinstance(cell, str) else cell for cell in sheet.columns[k]]
     numbers = frames.typed_numbers(copy, k)
-    copy.columns[k] = [cell if isinstance(cell, str) else "" for cell in cells]
-    written = as_numbers(copy, k, column.decimal_mark, units)
+    copy.columns[k] = texts
+    written = as_numbers(copy, k, mark, {unit, ""})
     return [text if number is None else number for number, text in zip(numbers, written)]
 
 

@@ -134,7 +134,8 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
         place = sheet.column_place(k)
         with errors_at(f"the target, {place}" if k in goals else place):
             if k in goals:
-                _check_target(columns.get(k), sheet.kinds[k], len(goals))
+                is_declared = sheet.targets > 0 or sheet.kinds[k] == "categories"
+                _check_target(columns.get(k), is_declared, len(goals))
             elif reason := _why_left_out(sheet, k, columns, len(columns) - len(goals) == 1):
                 if reason != "is empty" or sheet.title(k):
                     notes.append(f"Left out {place}, which {reason}.")
@@ -167,12 +168,12 @@ def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], is_alone: bo
     return why_left_out(column, sheet.title(k) if sheet.header else None, k + 1, is_alone)
 
 
-def _check_target(column: Column | None, kind: Kind, targets: int) -> None:
+def _check_target(column: Column | None, is_declared: bool, targets: int) -> None:
     if column is None:
         raise InputError("it cannot be ignored")
     if all(value is None for value in column.values):
         raise InputError("it is empty")
-    if kind != "categories" and names_rows(column):
+    if not is_declared and names_rows(column):
         raise InputError("it has too many different words to be classes; --categories allows them")
     if targets > 1 and (column.labels or None in column.values):
         raise InputError("several targets must all be numbers, with none missing")

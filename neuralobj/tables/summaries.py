@@ -36,6 +36,19 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Doubt(NamedTuple):
+    """A row with a summary's label, whose numbers sum nothing up."""
+
+    row: Row
+    column: int  # of the label
+    above: int  # rows of data
+    is_suspect: bool  # whether it stands where a summary would
+
+
+def _is_total(label: str) -> bool:
+    return is_summary_label(label) and "total" in fold(label)
+
+
 def is_summary_label(cell: str) -> bool:
     return bool(_SURE_LABEL.fullmatch(fold(cell)))
 
@@ -44,7 +57,7 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
     """A label only suggests a summary, and the numbers confirm it. `spelled` columns have none."""
     data: list[Row] = []
     found: dict[int, str] = {}  # the label on each line
-    doubts: dict[str, tuple[Row, int, int]] = {}  # the row, its label's column, and the data above
+    doubts: dict[str, Doubt] = {}
     start = end = 0  # of the rows that the latest summary was about
     for n, row in enumerate(rows):
         k, label = next(((k, x) for k, x in enumerate(row.cells) if x[:1].isalpha()), (0, ""))
@@ -58,26 +71,28 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
             blocks = [data[first:], data][: 2 if first else 1] if is_placed else []
             if any(_agrees(row, block, measures) for block in blocks):
                 found[row.line], start, end = label, first, len(data)
-            else:
-                doubts[label] = row, k, len(data)
+                continue
+            is_suspect = is_low and (is_summary_label(label) or len(data) == end > 0)
+            doubts[label] = Doubt(row, k, len(data), is_suspect)
+            if _is_total(label):
+                continue  # so that a mean below it can still agree
         elif is_low and k not in spelled and _is_bare_total(row, data):
             found[row.line] = ""
-        else:
-            data.append(row)
-    for label, (row, k, above) in doubts.items():
-        is_total = "total" in fold(label) and is_summary_label(label)
-        is_rare = all(other.cells[k] != label for other in data)
-        is_below = is_rare and above == len(data)
-        if is_total and is_below:
+            continue
+        data.append(row)
+    for label, (row, k, above, is_suspect) in doubts.items():
+        is_rare = all(other is row or other.cells[k] != label for other in data)
+        is_confirmed = label in found.values()
+        if _is_total(label) and is_rare and above == len(data):
             found[row.line] = ""  # of more rows than these, or with a mean in one column
-        elif (is_total and (is_rare or label in found.values())) or (
-            is_below and (is_summary_label(label) or end == above > 0)
+        elif (_is_total(label) and (is_rare or is_confirmed)) or (
+            is_suspect and is_rare and not is_confirmed
         ):
             raise InputError(
                 f"line {row.line}: {label!r} does not agree with the rows above; delete the line,"
                 f" or give --categories {k + 1} if it is data"
             )
-    return {line for line, label in found.items() if label not in doubts or "total" in fold(label)}
+    return {line for line, label in found.items() if label not in doubts or _is_total(label)}
 
 
 def _numbers(cells: Sequence[str], mark: str) -> list[float]:

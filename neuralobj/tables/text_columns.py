@@ -88,7 +88,7 @@ def as_numbers(
     """Text as numbers with one of these units, and with this decimal mark if it is known."""
     cells = sheet.columns[k]
     mark = mark or decimal_mark(cells)
-    if numbers := bare_numbers(cells, mark or "."):
+    if "" in units and (numbers := bare_numbers(cells, mark or ".")):
         return numbers
     values: dict[str, float | None] = {}
     for cell in dict.fromkeys(cells):
@@ -97,7 +97,7 @@ def as_numbers(
             if fold(cell) not in MISSING_NUMBER:
                 cause = "is not a finite number, though the column holds numbers"
         elif reading.unit not in units:
-            cause = "has another unit than the column's numbers"
+            cause = f"has another unit than the column's numbers ({max(units) or 'none'})"
         elif (mark or ".") not in reading.values:
             cause = f"does not have the decimal mark {mark or '.'!r}, as the column's numbers do"
         elif not mark and "," in cell:

@@ -9,9 +9,9 @@ import pytest
 from support import XOR, needs, python
 
 from neuralobj import InputError, create_two_layer_net, dataset, evaluate
-from neuralobj.study import recipes
-from neuralobj.study.evaluation import Fold, fold_rows
-from neuralobj.study.interval import half_width, t_quantile
+from neuralobj.study.folds import Fold, plan_folds
+from neuralobj.study.interval import mean_margin, t_quantile
+from neuralobj.tables.table import Table
 
 FRUIT = "name,weight,colour,kind\n" + "".join(
     f"f{n},{'?' if n == 3 else 100 + n + 200 * (n > 9)},{'rgb'[n % 3]},"
@@ -20,14 +20,6 @@ FRUIT = "name,weight,colour,kind\n" + "".join(
 )
 LINE = [(x, 1000 + 50 * x) for x in range(-12, 12)]
 QUICK = {"k": 2, "runs": 2, "hidden": 2, "seed": 1}
-
-
-@pytest.fixture
-def brief(monkeypatch):
-    """Less training, for the tests that do not depend on how much there is."""
-    monkeypatch.setattr(recipes, "FEWEST_UPDATES", 0)
-    monkeypatch.setattr(recipes, "DEFAULT", recipes.DEFAULT._replace(epochs=40))
-    monkeypatch.setattr(recipes, "PLAIN", recipes.PLAIN._replace(epochs=300))
 
 
 def test_classes_from_a_sorted_file(cli, write, brief):
@@ -68,7 +60,7 @@ def test_the_predictor_takes_the_file_s_own_units_and_labels(write, brief):
         predict([310, "G"]) == predict({"Colour": None, "weight": "320", "name": "x"}) == "$melon^$"
     )
     assert predict([[105, "r"], [315, "?"]]) == ["apple", "$melon^$"]
-    for row, message in (([1, "pink"], "colour is 'pink'"), ([1], "expected weight, colour")):
+    for row, message in (([1, "pink"], "colour.: 'pink'"), ([1], "expected weight, colour")):
         with pytest.raises(InputError, match=message):
             predict(row)
 
@@ -91,7 +83,8 @@ def test_how_a_target_is_taken(brief, write):
 
 
 def test_each_run_tests_every_row_once_on_new_folds():
-    runs = [[fold_rows(7, 3, Fold(seed, n)) for n in range(3)] for seed in (1, 2)]
+    plan = plan_folds(Table.from_examples(LINE[:7]), 3)
+    runs = [[plan.rows(Fold(seed, n)) for n in range(3)] for seed in (1, 2)]
     for folds in runs:
         assert sorted(n for _, test, _ in folds for n in test) == list(range(7))
         assert all(sorted(train + test) == list(range(7)) for train, test, _ in folds)
@@ -99,7 +92,7 @@ def test_each_run_tests_every_row_once_on_new_folds():
 
 
 def test_a_held_out_row_cannot_touch_its_fold_s_answers(brief):
-    _, (changed, *others), _ = fold_rows(len(LINE), 2, Fold(1, 0))
+    _, (changed, *others), _ = plan_folds(Table.from_examples(LINE), 2).rows(Fold(1, 0))
     outlier = [(1e6, -1e6) if n == changed else row for n, row in enumerate(LINE)]
     first, second = (evaluate(data, **QUICK).predictions for data in (LINE, outlier))
     assert [first[n] for n in others] == [second[n] for n in others]
@@ -134,8 +127,7 @@ def test_the_interval():
     # Student's t, from the printed tables.
     found = [t_quantile(n) for n in (1, 2, 9, 30, 299, 10**6)]
     assert found == pytest.approx([12.706, 4.303, 2.262, 2.042, 1.968, 1.960], abs=0.002)
-    assert half_width([1, 2, 3], 3) == pytest.approx(4.303 * math.sqrt(1 / 3 + 1 / 2), rel=1e-3)
-    assert half_width([0, 2] * 5000, 10) == pytest.approx(1.96 / 3, rel=0.01)
+    assert mean_margin(2, 3) == pytest.approx(4.303, rel=1e-3)
 
 
 POOLED = {"k": 2, "runs": 5, "hidden": 1, "seed": 3, "plain": True}

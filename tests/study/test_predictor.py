@@ -1,0 +1,175 @@
+import csv
+import enum
+import json
+import math
+import warnings
+
+import pytest
+from support import ROOT, XOR, python
+
+from neuralobj import (
+    InputError,
+    create_two_layer_net,
+    load_predictor,
+    read_data,
+    train_predictor,
+)
+from neuralobj.backprop import scale_data
+
+pytestmark = pytest.mark.usefixtures("brief")
+
+CASES = ROOT / "tests" / "tables" / "cases"
+FIXTURE = ROOT / "tests" / "saved" / "predictor-v1.json"
+QUICK = {"hidden": 2, "seed": 1}
+
+
+def test_version_1_means_what_its_fields_say():
+    saved = json.loads(FIXTURE.read_text())
+    encoded = [1200, 0.1, 0.9, 0.1]  # grams; then green, red and yellow
+    i = [(encoded[s["place"]] - s["mean"]) / s["deviation"] for s in saved["input_scales"]]
+
+    def layer(w, x):
+        return [1 / (1 + math.exp(-sum(a * b for a, b in zip(row, x)))) for row in w]
+
+    outputs = [layer(net["W"], layer(net["V"], [net["bias"], *i]))[0] for net in saved["nets"]]
+    melon = (sum(outputs) / len(outputs) - 0.1) / 0.8
+    found = load_predictor(FIXTURE).probabilities([1200, "red"])
+    assert found == pytest.approx({"apple": 1 - melon, "melon": melon})
+
+
+def test_from_a_table_to_another_process(cli, write, tmp_path):
+    path, saved = CASES / "nox.csv", tmp_path / "ozone.json"
+    status, out, _ = cli("train", path, "--target=ozone", "--hidden=2", "--seed=1", "--save", saved)
+    assert (status, out.split("\n")[0]) == (0, "40 rows, 2 inputs")
+    done = python(f"import neuralobj; print(neuralobj.load_predictor({str(saved)!r})([0.3, 9]))")
+    assert float(done.stdout) == train_predictor(path, target="ozone", **QUICK)([0.3, 9])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "grams,colour\n1900.5,green\n150,red\n",
+        "Colour;kind;GRAMS\nGreen;x;1.900,5 g\nred;;150 g\n",
+        'New fruit\n\nname,grams,colour,extra\nq,"1,900.5",green,1\nr,150,red,2\n',
+        "@relation r\n@attribute colour {red,green}\n@attribute grams real\n@data\n"
+        "green,1900.5\nred,150\n",
+    ],
+)
+def test_new_files_go_by_name(write, text):
+    predictor = load_predictor(FIXTURE)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of the title
+        found = predictor.probabilities(write(text))
+    assert found == predictor.probabilities([[1900.5, "green"], [150, "red"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("grams,colour\n1,red\n2,pink\n", r"line 3, column 2 \(colour\): 'pink'.*green, red"),
+        ("grams,name\n1,red\n", "no column 'colour'"),
+        ("grams,colour\n1 kg,red\n", "line 2, column 1.*another unit"),
+        ("grams,colour\n4O,red\n5,red\n6,red\n", "line 2, column 1"),
+        ("grams,colour,grams\n1,red,2\n", "more than one column is 'grams'"),
+        ("1,red\n2,red\n", "no header"),
+    ],
+)
+def test_bad_new_files(cli, write, text, message):
+    with pytest.raises(InputError, match=message):
+        load_predictor(FIXTURE)(write(text))
+    assert cli("predict", FIXTURE, write(text))[:2] == (2, "")
+
+
+def test_new_rows_are_not_guessed_at_afresh(write):
+    predictor = train_predictor(write("n;y\n1.250,5;1,5\n80;2,5\n700;4\n"), target="y", **QUICK)
+    assert predictor(write("n\n1.250\n")) == predictor([[1250]])
+    doors = write("doors,y\n" + "2,1\n4,2\nmore,7\n" * 3)
+    predictor = train_predictor(doors, target="y", **QUICK)
+    assert predictor(write("doors\n4\n2\n")) == predictor([["4"], [2]])
+
+
+def test_without_a_header_columns_go_by_place(write):
+    predictor = train_predictor(CASES / "double-tab.txt", target=1, **QUICK)
+    assert predictor(write("9 3.5 1\n")) == predictor(write("3.5,1\n")) == predictor([[3.5, 1]])
+
+
+def test_names_that_differ_only_in_case():
+    predictor = train_predictor(CASES / "case-columns.csv", target="y", **QUICK)
+    assert predictor({"T": 50, "t": 2}) == predictor([2, 50]) != predictor([50, 2])
+    with pytest.raises(InputError, match="no column 't'"):
+        predictor({"T": 50})
+
+
+def test_a_column_that_varies_by_rounding_is_constant():
+    predictor = train_predictor(CASES / "near-constant.csv", target="y", **QUICK)
+    assert predictor([2, 0.3001]) == "hi"
+    x = [[n, 1e9 * (1 + n % 2 * 2e-16)] for n in range(8)]
+    predictor = train_predictor((x, [n / 3 for n in range(8)]), **QUICK)
+    assert predictor([3, 1e9]) == predictor([3, 2e9])
+
+
+def test_predict_keeps_text_as_text_and_numbers_as_numbers(cli, write):
+    status, out, _ = cli("predict", FIXTURE, write("=n,grams,colour\n=1+1,-5,red\n007,2e3,green\n"))
+    assert status == 0
+    assert list(csv.reader(out.splitlines())) == [
+        ["'=n", "grams", "colour", "predicted"],
+        ["'=1+1", "-5", "red", "apple"],
+        ["007", "2e3", "green", "melon"],
+    ]
+
+
+@pytest.mark.parametrize("labels", [(False, True), ("01", "02"), (1.0, 2.0), (3, "3")])
+def test_labels_come_back_as_they_went_in(labels, tmp_path):
+    x = [-3, -2, -1, 1, 2, 3]
+    train_predictor((x, [labels[n > 0] for n in x]), **QUICK).save(tmp_path / "p")
+    assert repr(load_predictor(tmp_path / "p")([[-3], [3]])) == repr(list(labels))
+
+
+def test_labels_of_any_type_are_predicted_but_not_saved(tmp_path):
+    side = enum.Enum("Side", "LEFT MIDDLE RIGHT")
+    predictor = train_predictor(([-1, 0, 1] * 2, list(side) * 2), **QUICK)
+    shares = predictor.probabilities([1])
+    assert sum(shares.values()) == pytest.approx(1)
+    assert max(shares, key=shares.get) is predictor([1]) is side.RIGHT
+    with pytest.raises(InputError, match="only text"):
+        predictor.save(tmp_path / "p")
+
+
+@pytest.mark.parametrize("name", ["pandas", "polars"])
+def test_frames_go_by_name(name):
+    frame = pytest.importorskip(name).DataFrame({"colour": ["red", None], "grams": [150, 2000]})
+    assert load_predictor(FIXTURE)(frame) == ["apple", "melon"]
+
+
+def test_saving_spares_other_files(cli, write):
+    path = write("a,y\n1,2\n3,5\n")
+    with pytest.raises(InputError, match="left as it is"):
+        load_predictor(FIXTURE).save(path)
+    assert cli("train", path, "--target", "y", "--save", path)[:2] == (2, "")
+    assert len(read_data(path, target="y")) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "newer neuralobj"),
+        ("neuralobj-predictor", "neuralobj-net", "not a saved predictor"),
+        ('"place": 3', '"place": 4', "place must be from 0 to 3"),
+        ('"W": [[', '"W": [[1, ', "W, row 1: has 3 weights"),
+        ('"red"', '"green"', "must all differ"),
+        ('"output_bias": false', '"output_bias": true', "output_bias"),
+    ],
+)
+def test_damaged_files(write, old, new, message):
+    with pytest.raises(InputError, match=message):
+        load_predictor(write(FIXTURE.read_text().replace(old, new)))
+
+
+def test_raw_inputs_that_saturate_a_net_are_pointed_out():
+    birds = [([39.1, 18.7, 181, 3750], 0.1), ([46.1, 13.2, 211, 4500], 0.9)]
+    with pytest.warns(UserWarning, match="saturated on every example.*scale_data"):
+        create_two_layer_net(4, 5, 1, epochs=1, seed=1)("train", birds)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        create_two_layer_net(4, 5, 1, epochs=1, seed=1)("train", scale_data(birds))
+        create_two_layer_net(2, 2, 1, epochs=1, seed=1, initial_bounds=900)("train", XOR)

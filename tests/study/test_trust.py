@@ -1,0 +1,92 @@
+"""Scores that mean what they say: copies, classes, gaps, intervals and long runs."""
+
+import math
+import random
+import statistics
+
+import pytest
+from support import ROOT, XOR, needs
+from tools.coverage import covered
+
+from neuralobj import InputError, evaluate, read_data
+from neuralobj.study import cost, recipes
+from neuralobj.study.folds import group_copies, plan_folds
+from neuralobj.study.interval import accuracy_interval
+from neuralobj.study.problem import load
+from neuralobj.study.scales import input_scales
+
+CASES = ROOT / "tests" / "tables" / "cases"
+QUICK = {"k": 2, "runs": 1, "hidden": 2, "seed": 1}
+
+
+def test_copies_stay_in_one_fold():
+    rng = random.Random(1)
+    thrice = read_data(([rng.random() for _ in range(20)] * 3, ["a", "b"] * 30))
+    for table in (read_data(CASES / "dup-twice.csv", target="y"), thrice):
+        plan = plan_folds(table, 5)
+        for train, test, _ in map(plan.rows, plan.folds(1, 1)):
+            assert sorted(train + test) == list(range(len(table)))
+            assert {table[n] for n in train}.isdisjoint(table[n] for n in test)
+    with pytest.raises(InputError, match="20 different rows allow 20"):
+        plan_folds(thrice, 21)
+
+
+def test_coarse_inputs_are_bound_to_repeat():
+    assert len(group_copies(load(XOR * 25, None, None, {}))) == 100
+    assert len(group_copies(read_data(CASES / "minus-rows.csv", target="active"))) == 40
+
+
+@needs("numba")
+def test_copies_score_chance_and_xor_is_learned():
+    assert evaluate(CASES / "dup-twice.csv", target="y", runs=2, seed=1).score.mean < 0.68
+    assert evaluate(XOR * 25, runs=1, seed=1).score.mean == 1
+    assert evaluate(CASES / "blank-flag.csv", target="y", runs=2, seed=1).score.mean == 1
+
+
+def test_folds_are_stratified():
+    labels = list("a" * 5 + "b" * 10 + "c" * 20)
+    plan = plan_folds(read_data((list(range(35)), labels)), 5)
+    for _, test, _ in map(plan.rows, plan.folds(1, 2)):
+        assert "".join(sorted(labels[n] for n in test)) == "abbcccc"
+
+
+def test_a_gap_is_an_input_where_it_tells_something(brief):
+    assert evaluate(CASES / "blank-flag.csv", target="y", **QUICK).score.mean == 1
+    column = [None if n % 2 else n for n in range(20)]
+    for target, inputs in ([n % 2 for n in range(20)], 2), ([n // 10 for n in range(20)], 1):
+        assert len(input_scales([column], [target], True)) == inputs
+
+
+def test_plain_folds_may_differ_in_their_inputs(brief):
+    x = [None, None, 1, 2, 3, 4, 5, 6]
+    result = evaluate((x, list("aabbbbbb")), k=4, runs=1, hidden=2, seed=1, plain=True)
+    assert result.predictions[-1] == "b"
+
+
+def test_a_perfect_score_is_as_unsure_as_its_rows(brief):
+    score = evaluate(CASES / "perfect.csv", target="y", **QUICK).score
+    assert (score.mean, score.low) == (1, pytest.approx(12 / (12 + 1.96**2), abs=1e-3))
+    low, high = accuracy_interval(81 / 263, 263)
+    assert 0.23 < low < 0.2553  # Wilson's interval is 0.2553 to 0.3662
+    assert 0.3662 < high < 0.39
+
+
+@pytest.mark.parametrize("problem", ["overlapping classes", "normal errors"])
+def test_intervals_cover_the_truth(problem):
+    rng, trials = random.Random(1), 100
+    share = statistics.fmean(covered(rng, problem, 12, runs=1)[0] for _ in range(trials))
+    assert share > 0.95 - 3 * math.sqrt(0.95 * 0.05 / trials)
+
+
+@pytest.mark.parametrize("has_numba", [False, True])
+def test_long_and_large_runs_say_so(monkeypatch, capsys, has_numba):
+    monkeypatch.setattr(cost, "find_spec", lambda _: has_numba)
+    table = load(XOR, None, None, {})
+    cost.announce(table, recipes.DEFAULT, 1)
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(cost, "BYTES_A_NUMBER", 10**9)
+    cost.announce(table, recipes.DEFAULT, 100_000)
+    said = capsys.readouterr().err
+    assert "This may take" in said
+    assert "GB of memory" in said
+    assert ("`fast`" in said) != has_numba

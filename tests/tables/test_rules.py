@@ -1,0 +1,170 @@
+"""Tables that invite a wrong guess. Each kind is here as a file in cases/, and again as text."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from neuralobj import InputError, read_data
+
+CASES = Path(__file__).parent / "cases"
+
+
+def lines(header, row, count=12):
+    return header + "\n" + "".join(row(n) + "\n" for n in range(count))
+
+
+def shape(table):
+    return len(table), [column.name for column in table.inputs]
+
+
+SHIFTS = [f"{shift} shift {what}" for shift in ("Day", "Night") for what in ("Staff", "Hours")]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "rows", "inputs"),
+    [
+        ("id-leak.csv", {"target": "y", "ignore": ["Patient"]}, 60, ["temp", "pulse"]),
+        ("summary-rows.csv", {"target": "y"}, 20, ["x"]),
+        ("two-tables.csv", {"target": "Spend"}, 8, ["Item"]),
+        ("minus-rows.csv", {"target": "active"}, 40, ["A", "B", "C"]),
+        ("nox.csv", {"target": "ozone"}, 40, ["CO", "NO"]),
+        ("area-m2.csv", {"target": "price"}, 40, ["area", "rooms"]),
+        ("spectra.csv", {"target": 5}, 20, ["400", "410", "420", "430"]),
+        ("two-row-header.csv", {"target": "Output"}, 12, ["Site", *SHIFTS]),
+        ("code-column.csv", {"target": "won"}, 12, ["age"]),
+        ("quoted-semicolon.csv", {"target": "size"}, 12, ["len", "tags", "wid"]),
+        ("trailing-comma.csv", {"target": "size"}, 12, ["len", "wid"]),
+        ("double-tab.txt", {"target": 3}, 12, ["column 1", "column 2"]),
+        ("short-header.data", {"target": 1}, 12, ["LEN", "WID"]),
+        ("comments.arff", {"target": "size"}, 12, ["len", "wid"]),
+        ("gate.train", {}, 4, ["input 1", "input 2"]),
+        ("solution.lisp", {"variable": "*gate*"}, 4, ["input 1", "input 2"]),
+        ("solution.lisp", {"variable": "Ballots"}, 4, ["input 1", "input 2", "input 3"]),
+    ],
+)
+def test_files_that_are_read(name, options, rows, inputs):
+    assert shape(read_data(CASES / name, **options)) == (rows, inputs)
+
+
+def test_the_values_in_those_files():
+    assert read_data(CASES / "thousands.csv", target="cost")[2] == ((7,), (6755,))
+    assert read_data(CASES / "area-m2.csv", target="price")[0] == ((65, 1), (200,))
+    assert read_data(CASES / "double-tab.txt", target=3)[4] == ((1.28, 1.09), (1,))
+    assert read_data(CASES / "gate.train")[1] == ((0, 1), (1,))
+    genes = read_data(CASES / "genotype.csv", target=2, categories=["genotype"])
+    assert len(genes.targets[0].labels) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "message"),
+    [
+        ("id-leak.csv", "y", r"column 1 \(Patient\).*--ignore 1"),
+        ("below-limit.csv", "y", r"line 2, column 1 \(lead\): '<0.5'.*--categories 1"),
+        ("german-thousands.csv", "y", r"line 2, column 1 \(Preis\).*thousands.*--numbers 1"),
+        ("genotype.csv", "genotype", "line 3, column 2.*--categories 2"),
+        ("solution.lisp", None, r"\*gate\*, \*ballots\*.*--variable"),
+    ],
+)
+def test_files_that_stop(name, target, message):
+    with pytest.raises(InputError, match=message):
+        read_data(CASES / name, target=target)
+
+
+PETS = "pet,a,y\nRex,2,1\nBo,4,1\nRex,4,3\nBo,6,7\n"
+BLOCK = "shop,a,y\nx,1,5\nz,2,6\nx,4,2\nSubtotal,7,13\n"
+READ = {
+    "summaries": (PETS + "Sum,16,12\nAverage,4,3\nStDev,1.63,2.83\nMax,6,7\n", 4, ["pet", "a"]),
+    "a dog called Max": (PETS + "Max,3,2\n", 5, ["pet", "a"]),
+    "a grade called average": (PETS + "average,4,3\naverage,1,1\n", 6, ["pet", "a"]),
+    "subtotals": (BLOCK + BLOCK[9:] + "Total,14,26\n", 6, ["shop", "a"]),
+    "signs": ("p;q;y\n" + "-;-;-\n+;-;+\n-;+;+\n" * 2, 6, ["p", "q"]),
+    "an index": (lines("a,index,y", lambda n: f"{n % 3},{n * 7 % 12}.5,{n}"), 12, ["a", "index"]),
+    "a long unit": (lines("v,y", lambda n: f"{n * n} kilometres,{n}"), 12, ["v"]),
+    "groups": ("Left,,Right,,y\nlo,hi,lo,hi,\n" + "1,2,3,4,5\n2,1,4,3,6\n" * 2, 4,
+               ["Left lo", "Left hi", "Right lo", "Right hi"]),
+    "tickets": (lines("t,a,y", lambda n: f"{'' if n % 4 else 'PC '}{n * 37},{n % 3},1"), 12, ["a"]),
+    "bars inside": (lines("a,tags,y", lambda n: f"{n % 5},p|{'qr'[n % 2]},{n}"), 12, ["a", "tags"]),
+    "trailing semicolons": ("a;y\n1;2;;\n3;4;;\n5;7;;\n", 3, ["a"]),
+    "tabs that line up": ("a\tb\ty\n1\t\t\t2\t3\n4\t5\t6\n7\t8\t8\n", 3, ["a", "b"]),
+    "R's row names": (lines("a,y", lambda n: f"r{n},{n}.5,{n % 2}"), 12, ["a"]),
+    "years": (lines("Jahr,a,y", lambda n: f"{1990 + n},{n % 3},{n}"), 12, ["Jahr", "a"]),
+    "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", READ)
+def test_text_that_is_read(write, kind):
+    text, rows, inputs = READ[kind]
+    assert shape(read_data(write(text), target="y")) == (rows, inputs)
+
+
+def test_numbers_as_names_and_as_money(write):
+    text = lines("900,950,1000,fat", lambda n: f"0.{n},1.{n},2.{n},{n}")
+    assert shape(read_data(write(text), target=4)) == (12, ["900", "950", "1000"])
+    assert read_data(write("a\ty\n1\t$12,500\n2\t$80\n"), target="y")[0] == ((1,), (12500,))
+
+
+STOPS = {
+    "a count": (lines("case,a,y", lambda n: f"{70 + n + n // 8},{n % 3},1"), "numbers", [1], 12),
+    "a limit": (lines("c,y", lambda n: f"{n}.5,1" if n % 4 else ">99,2"), "categories", [1], 12),
+    "thousands": ("a;y\n3.400;1\n12;2\n7.125;3\n", "numbers", [1], 3),
+    "alleles": ("g,y\n" + "Tt,1\nTT,2\nRr,3\n" * 2, "categories", [1], 6),
+    "a wrong mean": (PETS + "Mean,9,9\n", "categories", [1], 5),
+    "a slip": ("a,b,y\n4O,x,1\n" + "1,x,2\n2,z,3\n" * 3, "ignore", [1], 7),
+    "a header": (lines("400,500,600", lambda n: f"0.{n},1.{n},2.{n}"), "header", 1, 12),
+}
+
+
+@pytest.mark.parametrize("kind", STOPS)
+def test_a_stop_names_the_option_that_settles_it(write, kind):
+    text, option, value, rows = STOPS[kind]
+    target = 3 if option == "header" else "y"
+    with pytest.raises(InputError, match=f"--{option} 1"):
+        read_data(write(text), target=target)
+    assert len(read_data(write(text), target=target, **{option: value})) == rows
+
+
+def test_options_overrule_the_rules(write):
+    path = write("a,b,c\n" + lines("id,zip,land,y", lambda n: f"{n},0{n % 2},{'NA' * (n % 2)},{n}"))
+    table = read_data(path, target="y", header=2, numbers="id", categories=["zip", 3])
+    assert [column.labels for column in table.inputs] == [(), ("00", "01"), ("NA",)]
+    assert len(read_data(write("a,b\nx,p\nz,q\n"), target=2, header=0)) == 3
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"ignore": ["b"]}, "no column 'b'"),
+        ({"ignore": ["y"]}, "target.*cannot be ignored"),
+        ({"ignore": ["a"], "numbers": [2]}, "both ignore and numbers"),
+        ({"numbers": ["pet"]}, "line 2, column 1"),
+        ({"header": 99}, "no rows"),
+        ({"variable": "x"}, "Scheme or Lisp"),
+        ({"ignored": ["a"]}, "no option 'ignored'"),
+    ],
+)
+def test_bad_options(write, options, message):
+    with pytest.raises(InputError, match=message):
+        read_data(write(PETS), target="y", **options)
+
+
+def test_a_table_prints_as_it_was_read(write):
+    ages = [31, 45, 9999, 28, "", 52, 39, 60, 47, 33]
+    text = lines("name,age,town,y", lambda n: f"p{n},{ages[n]},{'AB'[n % 2]},{n}", 10)
+    assert str(read_data(write(text), target="y")).splitlines() == [
+        "10 rows, 2 inputs",
+        "  age   number; 1 missing; wild value 9999 in 1 row",
+        "  town  2 categories (A, B)",
+        "  y     target; number",
+        "Left out column 1 (name), which only identifies rows.",
+    ]
+
+
+def test_random_numbers_come_back_in_any_layout(write):
+    rng = random.Random(1)
+    for separator, mark in [(",", "."), (";", ","), ("\t", ","), ("|", "."), (" ", ".")] * 4:
+        rows = [[round(rng.uniform(-50, 50), 2) for _ in "aby"] for _ in range(rng.randint(2, 9))]
+        body = (separator.join(str(x).replace(".", mark) for x in row) for row in ["aby", *rows])
+        table = read_data(write("\n".join(body)), target="y")
+        assert [[*inputs, *targets] for inputs, targets in table] == rows

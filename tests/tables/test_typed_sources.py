@@ -1,0 +1,104 @@
+"""Data that says what it is: ARFF, FANN, Lisp, DataFrames and (X, y)."""
+
+import pytest
+from support import needs
+
+from neuralobj import InputError, read_data
+
+ARFF = """% A comment
+@RELATION 'two words'
+@Attribute 'petal length' REAL % in cm
+@attribute id integer
+@attribute grade {1, 2, 'NA', "it's, so"}
+@attribute class{no,yes}
+@DATA
+1.250, 1, 2, yes
+?,2,NA,no
+% another
+3,3,"it's, so",?
+{0 4, 3 yes}
+"""
+
+
+def test_arff(write):
+    table = read_data(write(ARFF), target="class")
+    assert {column.name: column.values for column in table.inputs + table.targets} == {
+        "petal length": [1.25, None, 3, 4],
+        "id": [1, 2, 3, 0],
+        "grade": ["2", "NA", "it's, so", "1"],
+        "class": ["yes", "no", None, "yes"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("2,NA", "2,7", "line 9: grade is '7'"),
+        ("1.250", "wide", "line 8: petal length is 'wide'"),
+        ("?,2,", "2,", "line 9: has 3 values; expected 4"),
+        ("integer", "relational", "line 4: expected a name"),
+        ("3 yes", "9 yes", "line 12: there is no attribute 9"),
+    ],
+)
+def test_bad_arff(write, old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_data(write(ARFF.replace(old, new)), target="class")
+
+
+def test_fann(write):
+    text = "2 1 2\n-1 \n0 1\n0.5 \n1 0\n"
+    assert list(read_data(write(text))) == [((-1,), (0, 1)), ((0.5,), (1, 0))]
+    with pytest.raises(InputError, match="promises 3 examples"):
+        read_data(write("3" + text[1:]))
+    assert len(read_data(write("2 3 3\n1 5 6\n7 8 1\n"), target=3)) == 3  # a table, after all
+
+
+def test_a_data_set_in_a_whole_program(write):
+    program = """(defun show (x) "Prints x;
+      (with a bracket" (format t "~a" #\\() `(,x ,@x))
+    (defparameter *names* '(a b))
+    (defparameter *set* '(((1 2) (0)) ((3 4) (1))))"""
+    assert list(read_data(write(program))) == [((1, 2), (0,)), ((3, 4), (1,))]
+    with pytest.raises(InputError, match=r"no data set other; the text defines \*set\*"):
+        read_data(write(program), variable="other")
+
+
+def test_x_and_y():
+    table = read_data(([[1, "a;b"], [float("nan"), "NA"], [3, "a;b"]], ["01", "02", "01"]))
+    assert [column.values for column in table.inputs] == [[1, None, 3], ["a;b", "NA", "a;b"]]
+    assert table.targets[0].labels == ("01", "02")
+    with pytest.raises(InputError, match="X has 3 rows, and y has 1"):
+        read_data(([1, 2, 3], [1]))
+    with pytest.raises(InputError, match="row 2, column 1: 'x' stands among numbers"):
+        read_data(([1, "x", 3], [1, 2, 3]))
+
+
+@needs("pandas")
+@pytest.mark.parametrize("first", [0, 1])
+def test_pandas_labels_are_not_places(first):
+    import pandas
+
+    rows = [[5.5, 1, 7, 2], [6.5, 2, 9, 4]]
+    frame = pandas.DataFrame(rows, columns=range(first, first + 4))
+    assert read_data(frame, target=3).targets[0].values == [row[3 - first] for row in rows]
+    with pytest.raises(InputError, match="no column"):
+        read_data(frame, target=4 - 4 * first)
+
+
+@pytest.mark.parametrize("name", ["pandas", "polars"])
+def test_a_frame_keeps_its_types(name):
+    import datetime
+
+    frame = pytest.importorskip(name).DataFrame(
+        {
+            "a": [1.5, None, 3.0],
+            "code": ["01", "x;y", None],
+            "when": [datetime.datetime(2020, 1, day) for day in (1, 2, 2)],
+            "y": [True, False, True],
+        }
+    )
+    table = read_data(frame, target="y")
+    assert [column.values for column in table.inputs] == [[1.5, None, 3], ["01", "x;y", None]]
+    assert list(map(repr, table.targets[0].labels)) == ["False", "True"]
+    pair = read_data((frame[["a", "code"]], frame["y"]))
+    assert list(pair) == list(table)

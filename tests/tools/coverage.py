@@ -1,0 +1,63 @@
+"""How often evaluate's interval holds the true score: python -m tests.tools.coverage [TRIALS]
+
+The folds and the interval are evaluate's. The learners are simple ones, whose true score on new
+rows is known exactly: a threshold between two class means, and a least-squares line.
+"""
+
+import math
+import random
+import statistics
+import sys
+
+from neuralobj.study.folds import plan_folds
+from neuralobj.study.scoring import Outcome, score_runs
+from neuralobj.tables.table import Column, Table
+
+K = 10
+DISTANCES = {"random labels": 0.0, "overlapping classes": 0.67, "distinct classes": 1.64}
+ERRORS = {  # each with a variance of 1
+    "normal errors": lambda rng: rng.gauss(0, 1),
+    "long-tailed errors": lambda rng: rng.choice([-1, 1]) * rng.expovariate(math.sqrt(2)),
+}
+
+
+def threshold(x, y, distance):
+    """A learned function, and its true accuracy."""
+    a, b = (statistics.fmean(u for u, label in zip(x, y) if label == c) for c in (0, 1))
+    cut, below = (a + b) / 2, statistics.NormalDist().cdf
+    accuracy = (below(cut + distance) + below(distance - cut)) / 2
+    return lambda u: int((u > cut) == (b > a)), accuracy if b > a else 1 - accuracy
+
+
+def line(x, y, _):
+    """A learned function, and its true RMSE."""
+    slope, intercept = statistics.linear_regression(x, y)
+    return lambda u: slope * u + intercept, math.sqrt(1 + (slope - 1) ** 2 + intercept**2)
+
+
+def covered(rng, problem, rows, runs):
+    """Whether the interval of the first run, and that of all the runs, hold the truth."""
+    distance = DISTANCES.get(problem)
+    if distance is None:
+        x = [rng.gauss(0, 1) for _ in range(rows)]
+        y, learn, labels = [u + ERRORS[problem](rng) for u in x], line, ()
+    else:
+        y, learn, labels = [n % 2 for n in range(rows)], threshold, (0, 1)
+        x = [rng.gauss(distance if label else -distance, 1) for label in y]
+    table = Table([Column("x", x)], [Column("y", y, labels)])
+    plan, outcomes = plan_folds(table, K), []
+    for train, test, _ in map(plan.rows, plan.folds(rng.getrandbits(32), runs)):
+        answer, _ = learn([x[n] for n in train], [y[n] for n in train], distance)
+        outcomes.append(Outcome(test, [answer(x[n]) for n in test]))
+    _, truth = learn(x, y, distance)
+    scores = (score_runs(table, plan, some)[0] for some in (outcomes[:K], outcomes))
+    return [score.low <= truth <= score.high for score in scores]
+
+
+if __name__ == "__main__":
+    generator, trials = random.Random(1), int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    for count in (12, 40, 150):
+        for name in [*DISTANCES, *ERRORS]:
+            results = [covered(generator, name, count, 30) for _ in range(trials)]
+            one, thirty = map(statistics.fmean, zip(*results))
+            print(f"{count} rows, {name}: {one:.1%} for 1 run, {thirty:.1%} for 30", flush=True)
