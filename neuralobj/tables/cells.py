@@ -14,7 +14,8 @@ MISSING = BLANK | {"na", "n/a", "#n/a", "nan", "null", "<na>"}
 MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
 
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?) ?(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
+    r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?|(?:us|[acr])\$|(?:usd|eur|gbp|chf|cad|aud)(?= )) ?"
+    r"(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
     r"(?P<exponent>e[-+]?\d+)? ?(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]){1,20}[23]?|sq\.? \w+)?"
 )
 _STYLES = {

@@ -138,7 +138,7 @@ def _rows(lines: list[str], separator: str, first_line: int) -> list[Row]:
     if not rows:
         raise InputError("there are no rows of data")
     width = _usual_width(rows[:SAMPLE])[0]
-    used = max(max(k for k, cell in enumerate(row.cells, 1) if cell) for row in rows[:SAMPLE])
+    used = max(next(k for k in range(len(x), 0, -1) if x[k - 1]) for _, x in rows)
     for row in rows:
         _check_quotes(row, separator)
         while len(row.cells) > min(width, used) and not row.cells[-1]:

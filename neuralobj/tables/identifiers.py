@@ -16,7 +16,8 @@ YEARS = range(1800, 2100)
 _ID_NAME = re.compile(r"(?i:^(?:row|unnamed.*)$|(?<![a-z])id\b)|[a-z]I[dD]$")
 _MAYBE_ID_NAME = re.compile(r"#|no\.?|nr\.?|index|", re.IGNORECASE)
 _QUANTITY_NAME = re.compile(
-    r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level)s?\b",
+    r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level"
+    r"|temp|temperature|angle|distance|speed|size|length|height|weight)s?\b",
     re.IGNORECASE,
 )
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")

@@ -16,7 +16,7 @@ Statistic = Callable[[list[float]], float]
 
 STATISTICS: dict[str, list[Statistic]] = {
     r"(?:.* |sub-?)?totals?(?: .*)?|sum": [sum],
-    r"mean|average|avg": [statistics.fmean],
+    r"(?:.* )?(?:mean|average|avg)(?: .*)?": [statistics.fmean],
     r"median": [statistics.median],
     r"s\.?d|st\.?d? ?(?:dev)?|standard deviation": [statistics.stdev, statistics.pstdev],
     r"sem?|standard error": [lambda xs: statistics.stdev(xs) / math.sqrt(len(xs))],
@@ -76,8 +76,8 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
             doubts[label] = Doubt(row, k, len(data), is_suspect)
             if _is_total(label):
                 continue  # so that a mean below it can still agree
-        elif is_low and k not in spelled and _is_bare_total(row, data):
-            found[row.line] = ""
+        elif is_low and k not in spelled and _is_bare_summary(row, data, len(data) == end):
+            found[row.line], end = "", len(data)
             continue
         data.append(row)
     for label, (row, k, above, is_suspect) in doubts.items():
@@ -120,9 +120,14 @@ def _agrees(row: Row, above: list[Row], measures: list[Statistic], fewest: int =
     return bool(filled) and all(agrees(k, ".") or agrees(k, ",") for k in filled)
 
 
-def _is_bare_total(row: Row, above: list[Row]) -> bool:
-    """Whether a row has the sums of the columns above, beside an empty cell or a new word."""
+def _is_bare_summary(row: Row, above: list[Row], follows_one: bool) -> bool:
+    """Whether a row has the columns' sums, beside an empty cell or a word that is new.
+
+    Below another summary, it may have any other statistic of them.
+    """
     words = [(k, cell) for k, cell in enumerate(row.cells) if not read_number(cell)]
     if not words or any(cell and other.cells[k] == cell for k, cell in words for other in above):
         return False
+    if follows_one and any(_agrees(row, above, measures) for measures in STATISTICS.values()):
+        return True
     return _agrees(row, above, [sum], FEWEST_TERMS)

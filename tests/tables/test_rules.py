@@ -75,6 +75,10 @@ PETS = "pet,a,y\nRex,2,1\nBo,4,1\nRex,4,3\nBo,6,7\n"
 BLOCK = "shop,a,y\nx,1,5\nz,2,6\nx,4,2\nSubtotal,7,13\n"
 READ = {
     "summaries": (PETS + "Sum,16,12\nAverage,4,3\nStDev,1.63,2.83\nMax,6,7\n", 4, ["pet", "a"]),
+    "summaries in German": (PETS + "Summe,16,12\nMittelwert,4,3\n", 4, ["pet", "a"]),
+    "a longer label": (PETS + "Overall mean,4,3\n", 4, ["pet", "a"]),
+    "a currency's code": (lines("cost,y", lambda n: f"USD {n * n},{n}"), 12, ["cost"]),
+    "a late remark": ("a,y,\n" + "1,2,\n" * 300 + "3,4,x\n", 301, ["a", "column 3"]),
     "a dog called Max": (PETS + "Max,3,2\n", 5, ["pet", "a"]),
     "a grade called average": (PETS + "average,4,3\naverage,1,1\n", 6, ["pet", "a"]),
     "subtotals": (BLOCK + BLOCK[9:] + "Total,14,26\n", 6, ["shop", "a"]),
