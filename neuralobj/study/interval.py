@@ -4,22 +4,22 @@ import math
 import statistics
 
 Z = 1.959964  # 95% of a normal distribution lies within this many deviations
-OVERLAP = 1.5  # how much more a cross-validated score varies than one on as many new rows
+OVERLAP = 1.5  # how much more a cross-validated mean square varies than one on as many new rows
 WIDEST = 50  # in the logarithm of an RMSE, so that its bounds stay finite
 LEAST_SPREAD = 2  # the variance of a squared normal error, over the square of its mean
 
 
 def accuracy_interval(accuracy: float, rows: float) -> tuple[float, float]:
-    """Wilson's interval for this many rows, widened since each row also trains the others' nets.
+    """Wilson's interval, for fewer rows than there are. More runs add none.
 
-    More runs add no rows, so they do not narrow it.
+    Each row also trains the nets that answer the others, so chance likenesses between two rows
+    count twice. That doubles the variance of guessing, and fades as the answers become sure.
     """
-    weight, variance = Z * Z / rows, accuracy * (1 - accuracy)
+    sureness = max(0.0, 2 * accuracy - 1)
+    weight = Z * Z * (2 - sureness * sureness) / rows
     centre = (accuracy + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * variance + weight * weight / 4) / (1 + weight)
-    margin = mean_margin(variance, rows)
-    low, high = min(centre - reach, accuracy - margin), max(centre + reach, accuracy + margin)
-    return max(0.0, low), min(1.0, high)
+    reach = math.sqrt(weight * accuracy * (1 - accuracy) + weight * weight / 4) / (1 + weight)
+    return max(0.0, min(accuracy, centre - reach)), min(1.0, max(accuracy, centre + reach))
 
 
 def rmse_interval(rmse: float, row_squares: list[float], rows: float) -> tuple[float, float]:

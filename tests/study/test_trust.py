@@ -66,9 +66,8 @@ def test_plain_folds_may_differ_in_their_inputs(brief):
 def test_a_perfect_score_is_as_unsure_as_its_rows(brief):
     score = evaluate(CASES / "perfect.csv", target="y", **QUICK).score
     assert (score.mean, score.low) == (1, pytest.approx(12 / (12 + 1.96**2), abs=1e-3))
-    low, high = accuracy_interval(81 / 263, 263)
-    assert 0.23 < low < 0.2553  # Wilson's interval is 0.2553 to 0.3662
-    assert 0.3662 < high < 0.39
+    # Below 50% the rows count half. Wilson's interval for 81 of 263 is 0.2553 to 0.3662.
+    assert accuracy_interval(81 / 263, 2 * 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
 
 @pytest.mark.parametrize("problem", ["overlapping classes", "normal errors"])
