@@ -11,7 +11,7 @@ from neuralobj.tables.table import Table
 
 LONG = 20  # seconds
 LARGE = 1e9  # bytes
-COMPILED_SPEED = 100  # roughly, against plain Python
+COMPILED_SPEED = 500  # roughly, in lanes against plain Python
 SECONDS_A_ROW, SECONDS_A_NUMBER = 50e-6, 0.5e-6  # scaling and scoring, which are not compiled
 BYTES_A_NUMBER = 100  # in each fit that is under way
 

@@ -54,8 +54,10 @@ def file_sheet(schema: Schema, text: str, path: FilePath = "", header: int | Non
 
 def rows_sheet(schema: Schema, rows: Any) -> tuple[Sheet, bool]:
     """Lists or dicts, and whether they came as one row alone."""
-    if hasattr(rows, "iloc") and not any(isinstance(name, int) for name in rows.index):
-        rows = rows.to_dict()  # a row of a DataFrame goes by name
+    if hasattr(rows, "iloc") and schema.has_header:
+        is_numbered = any(isinstance(name, int) for name in rows.index)
+        if not is_numbered or {*schema.input_names} <= {*map(str, rows.index)}:
+            rows = rows.to_dict()  # a row of a DataFrame goes by name
     is_alone = isinstance(rows, Mapping | str) or is_number(rows)
     items = [rows] if is_alone else as_list(rows, "a row, or a list of rows")
     is_flat = bool(items) and (isinstance(items[0], str) or not isinstance(items[0], Iterable))

@@ -141,6 +141,12 @@ def test_frames_go_by_name(name):
     assert load_predictor(FIXTURE)(frame) == ["apple", "melon"]
 
 
+def test_a_row_of_a_frame_goes_by_its_labels():
+    frame = pytest.importorskip("pandas").DataFrame([[1, 9, 0.5], [4, 2, 3.5], [7, 5, 1.5]])
+    predictor = train_predictor(frame, target=2, **QUICK)
+    assert predictor(frame.iloc[0][[2, 1, 0]]) == predictor([1, 9])
+
+
 def test_saving_spares_other_files(cli, write):
     path = write("a,y\n1,2\n3,5\n")
     with pytest.raises(InputError, match="left as it is"):
