@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from neuralobj.grader.grading import grade
     from neuralobj.loading import load_net
     from neuralobj.study.evaluation import evaluate
+    from neuralobj.study.predictor import load_predictor, train_predictor
     from neuralobj.tables.reading import read_data
 
 __version__ = "0.2.0"
@@ -26,7 +27,9 @@ __all__ = [
     "evaluate",
     "grade",
     "load_net",
+    "load_predictor",
     "read_data",
+    "train_predictor",
 ]
 
 # Imported on first use, since start-up is most of the time that `neuralobj run` takes.
@@ -37,7 +40,9 @@ _HOMES = {
     "evaluate": "study.evaluation",
     "grade": "grader.grading",
     "load_net": "loading",
+    "load_predictor": "study.predictor",
     "read_data": "tables.reading",
+    "train_predictor": "study.predictor",
 }
 
 

@@ -8,11 +8,18 @@ import sys
 import warnings
 
 from neuralobj import __version__
-from neuralobj.cli import check, evaluate, grade, run
+from neuralobj.cli import check, evaluate, grade, predict, run, train
 from neuralobj.cli.console import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, complain, describe
 from neuralobj.errors import InputError
 
-COMMANDS = {"run": run, "check": check, "grade": grade, "evaluate": evaluate}
+COMMANDS = {
+    "run": run,
+    "check": check,
+    "grade": grade,
+    "evaluate": evaluate,
+    "train": train,
+    "predict": predict,
+}
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -3,15 +3,42 @@
 import math
 import statistics
 
+Z = 1.959964  # 95% of a normal distribution lies within this many deviations
+OVERLAP = 1.5  # how much more a cross-validated mean square varies than one on as many new rows
+WIDEST = 50  # in the logarithm of an RMSE, so that its bounds stay finite
+LEAST_SPREAD = 2  # the variance of a squared normal error, over the square of its mean
 
-def half_width(fold_scores: list[float], k: int) -> float:
-    """Nadeau and Bengio's corrected resampled t interval (2003).
 
-    The folds' training rows overlap, so the usual variance of a mean, s^2 / J, would vanish with
-    more runs. The correction adds s^2 times the ratio of test rows to training rows.
+def accuracy_interval(accuracy: float, rows: float) -> tuple[float, float]:
+    """Wilson's interval, for fewer rows than there are. More runs add none.
+
+    Each row also trains the nets that answer the others, so chance likenesses between two rows
+    count twice. That doubles the variance of guessing, and fades as the answers become sure.
     """
-    variance = statistics.variance(fold_scores) * (1 / len(fold_scores) + 1 / (k - 1))
-    return t_quantile(len(fold_scores) - 1) * math.sqrt(variance)
+    sureness = max(0.0, 2 * accuracy - 1)
+    weight = Z * Z * (2 - sureness * sureness) / rows
+    centre = (accuracy + weight / 2) / (1 + weight)
+    reach = math.sqrt(weight * accuracy * (1 - accuracy) + weight * weight / 4) / (1 + weight)
+    return max(0.0, min(accuracy, centre - reach)), min(1.0, max(accuracy, centre + reach))
+
+
+def rmse_interval(rmse: float, row_squares: list[float], rows: float) -> tuple[float, float]:
+    """From the spread of the rows' squared errors.
+
+    It is found for the logarithm, since a mean square errs further upwards than downwards. A few
+    rows seldom show how large errors get, so their spread counts as at least a normal error's.
+    """
+    mean = statistics.fmean(row_squares)
+    if not mean:
+        return 0.0, 0.0
+    spread = max(LEAST_SPREAD, statistics.variance([square / mean for square in row_squares]))
+    factor = math.exp(min(WIDEST, mean_margin(spread, rows) / 2))
+    return rmse / factor, rmse * factor
+
+
+def mean_margin(variance: float, rows: float) -> float:
+    """Half the interval for the mean of held-out rows' scores that have this variance."""
+    return t_quantile(max(1, round(rows) - 1)) * math.sqrt(OVERLAP * variance / rows)
 
 
 def t_quantile(freedom: int) -> float:
