@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from neuralobj.data.datasets import dataset
     from neuralobj.grader.grading import grade
     from neuralobj.loading import load_net
+    from neuralobj.study.comparing import compare
     from neuralobj.study.evaluation import evaluate
     from neuralobj.study.predictor import load_predictor, train_predictor
     from neuralobj.tables.reading import read_data
@@ -21,6 +22,7 @@ __all__ = [
     "InputError",
     "assert_matches",
     "check",
+    "compare",
     "create_neural_net",
     "create_two_layer_net",
     "dataset",
@@ -36,6 +38,7 @@ __all__ = [
 _HOMES = {
     "assert_matches": "checker.verdict",
     "check": "checker.verdict",
+    "compare": "study.comparing",
     "dataset": "data.datasets",
     "evaluate": "study.evaluation",
     "grade": "grader.grading",

@@ -8,3 +8,4 @@ COUNT = 10**9  # epochs, iterations and the like
 NETS = 10_000  # restarts, and runs
 CELLS = 50_000_000  # numbers in a table once its categories are encoded
 CATEGORIES = 1_000  # in one column
+COMBINATIONS = 1_000  # of settings, in one comparison

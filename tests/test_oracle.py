@@ -57,5 +57,5 @@ def test_floats_print_as_in_racket():
 
 def test_display_prints_as_in_racket():
     session = """(define d '((#(1 -2/4) #(1e21)) "a b" x 'y #t))
-        (display d) (newline) (displayln "one two") (display 1.50) (display 'word)"""
+        (display d) (newline) (displayln "one\\ttwo\\n\\\\n") (display 1.50) (display 'word)"""
     assert [transcript(session)] == racket([session])

@@ -8,7 +8,7 @@ import sys
 import warnings
 
 from neuralobj import __version__
-from neuralobj.cli import check, evaluate, grade, predict, run, train
+from neuralobj.cli import check, compare, evaluate, grade, predict, run, train
 from neuralobj.cli.console import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, complain, describe
 from neuralobj.errors import InputError
 
@@ -17,6 +17,7 @@ COMMANDS = {
     "check": check,
     "grade": grade,
     "evaluate": evaluate,
+    "compare": compare,
     "train": train,
     "predict": predict,
 }

@@ -37,3 +37,11 @@ def _display_once(figure: Any) -> None:
     del figure._ipython_display_
     sys.modules["IPython"].display.display(figure)
     pyplot.close(figure)
+
+
+def style_epochs(axes: Any, last: int) -> None:
+    """An axis of epochs that is logarithmic, and still starts at 0."""
+    axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    axes.set(xlabel="epochs", xlim=(-0.1, 1.3 * max(1, last)))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(alpha=0.3)

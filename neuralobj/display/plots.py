@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from neuralobj import engine
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.display.diagram import draw_weights, is_small
-from neuralobj.display.figures import BLUE, GREY, new_figure
+from neuralobj.display.figures import BLUE, GREY, new_figure, style_epochs
 from neuralobj.net import Net
 
 GRID = 80  # points along each side of a decision surface
@@ -60,13 +60,10 @@ def learning_curve(net: Net, history: History | None, examples: Examples) -> dic
 def _draw_curve(axes: Any, curve: dict[int, float]) -> None:
     epochs, errors = list(curve), list(curve.values())
     axes.plot(epochs, errors, color=BLUE, marker="o", markevery=[-1])
-    axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    style_epochs(axes, epochs[-1])
     axes.set_yscale("log" if 0 < WIDE_RANGE * min(errors) < max(errors) else "linear")
     title = "Learning curve" if epochs[-1] else "Learning curve (no training to show yet)"
-    axes.set(title=title, xlabel="epochs", ylabel="average sum squared error")
-    axes.set_xlim(-0.1, 1.3 * max(1, epochs[-1]))
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.grid(alpha=0.3)
+    axes.set(title=title, ylabel="average sum squared error")
 
 
 def _draw_fit(axes: Any, net: Net, examples: Examples) -> None:

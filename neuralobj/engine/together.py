@@ -86,6 +86,11 @@ def train_together(
         yield done, nets
 
 
+def is_compiled(seconds: float) -> bool:
+    """Whether work of this many seconds of plain Python would be."""
+    return choose(Work(), seconds).COMPILED
+
+
 def map_side_by_side(
     function: Callable[[Item], Result], items: Sequence[Item], seconds: float
 ) -> list[Result]:
@@ -93,6 +98,6 @@ def map_side_by_side(
 
     Only compiled code gains by threads.
     """
-    if choose(Work(), seconds).COMPILED:
+    if is_compiled(seconds):
         return threads.map_in_threads(function, items)
     return list(map(function, items))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from neuralobj.scheme.numbers import from_scheme
+from neuralobj.scheme.reader import String, Symbol
 
 SMALLEST_POSITIONAL = 1e-4  # smaller floats print with an exponent
 LARGE_EXPONENT = 14  # and so do those from 1e14 up,
@@ -54,7 +55,7 @@ def format_form(form: Any) -> str:
         case bool():
             return "#t" if form else "#f"
         case str():
-            return f'"{form}"' if type(form) is str else str(form)
+            return str(form) if isinstance(form, Symbol) else f'"{form}"'
     return format_number(form)
 
 
@@ -65,7 +66,7 @@ def format_displayed(value: Any) -> str:
             opener = "#(" if isinstance(value, tuple) else "("
             return f"{opener}{' '.join(map(format_displayed, value))})"
         case str():
-            return value
+            return value.displayed if isinstance(value, String) else value
         case bool() | int() | float() | Fraction():
             return format_form(value)
     return "#<void>" if value is None else "#<procedure>" if callable(value) else "#<figure>"

@@ -15,6 +15,18 @@ class Symbol(str):
     """A name, as distinct from a string in double quotes."""
 
 
+class String(str):
+    """Text in double quotes. Other escapes than \\" and \\\\ stay as typed, as a Windows path needs."""
+
+    displayed: str  # with \n and \t too
+
+    def __new__(cls, source: str) -> "String":
+        string = super().__new__(cls, re.sub(r'\\(["\\])', r"\1", source))
+        escapes = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+        string.displayed = re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[0]), source)
+        return string
+
+
 Token = tuple[int, str]  # its line, and its text
 
 QUOTES = "'`\u2018\u2019"  # word processors curl them
@@ -87,7 +99,7 @@ def _atom(token: str) -> Any:
     if token[0] == '"':
         if len(token) < 2 or token[-1] != '"':
             raise InputError(f"the string {shorten(token.splitlines()[0])} is never closed")
-        return re.sub(r'\\(["\\])', r"\1", token[1:-1])
+        return String(token[1:-1])
     number = parse_number(token)
     return CONSTANTS.get(token.lower(), Symbol(token)) if number is None else number
 

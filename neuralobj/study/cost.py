@@ -5,13 +5,14 @@ import os
 import sys
 from importlib.util import find_spec
 
+from neuralobj import engine
 from neuralobj.errors import counted
 from neuralobj.study import recipes
 from neuralobj.tables.table import Table
 
 LONG = 20  # seconds
 LARGE = 1e9  # bytes
-COMPILED_SPEED = 500  # roughly, in lanes against plain Python
+COMPILED_SPEED = 200  # roughly, against the kernel as it is written
 SECONDS_A_ROW, SECONDS_A_NUMBER = 50e-6, 0.5e-6  # scaling and scoring, which are not compiled
 BYTES_A_NUMBER = 100  # in each fit that is under way
 
@@ -21,15 +22,18 @@ def plain_seconds(table: Table, recipe: recipes.Recipe) -> float:
     return recipes.seconds(recipe, table[0], len(table))
 
 
-def announce(table: Table, recipe: recipes.Recipe, fits: int) -> None:
+def announce(table: Table, chosen: list[recipes.Recipe], fits_each: int) -> None:
     """On standard error, whether or not that is a terminal."""
-    seconds = plain_seconds(table, recipe) * fits
+    seconds = sum(plain_seconds(table, recipe) for recipe in chosen) * fits_each
+    fits = len(chosen) * fits_each
     numbers = len(table) * sum(column.width for column in table.inputs + table.targets)
     has_numba = bool(find_spec("numba"))
     is_compiled = has_numba and os.environ.get("NEURALOBJ_ENGINE", "").lower() != "python"
     if is_compiled:
         uncompiled = len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER
         seconds = seconds / COMPILED_SPEED + uncompiled * fits
+    else:
+        seconds /= engine.UNROLLED_SPEED
     remarks = []
     if seconds > LONG:
         minutes = math.ceil(seconds / 60)

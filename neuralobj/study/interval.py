@@ -41,13 +41,13 @@ def mean_margin(variance: float, rows: float) -> float:
     return t_quantile(max(1, round(rows) - 1)) * math.sqrt(OVERLAP * variance / rows)
 
 
-def t_quantile(freedom: int) -> float:
-    """The t that 95% of Student's distribution lies within, by bisection."""
+def t_quantile(freedom: int, share: float = 0.95) -> float:
+    """The t that this share of Student's distribution lies within, by bisection."""
     freedom = min(freedom, 2000)  # beyond which it moves by less than 0.1%
     low, high = 0.0, math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
-        low, high = (angle, high) if _within(angle, freedom) < 0.95 else (low, angle)
+        low, high = (angle, high) if _within(angle, freedom) < share else (low, angle)
     return math.sqrt(freedom) * math.tan(low)
 
 

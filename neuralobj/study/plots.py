@@ -1,10 +1,12 @@
-"""Pictures of an evaluation."""
+"""Pictures of an evaluation, and of a comparison."""
 
 import os
-from typing import Any
+from statistics import quantiles
+from typing import Any, NamedTuple
 
-from neuralobj.display.figures import BLUE, GREY, new_figure
+from neuralobj.display.figures import BLUE, GREY, new_figure, require_matplotlib, style_epochs
 from neuralobj.errors import InputError, shorten
+from neuralobj.study.curves import Course
 from neuralobj.study.scores import Scores
 
 MOST_CLASSES_SHOWN = 30
@@ -16,7 +18,7 @@ def _as_text(words: object) -> str:
 
 
 def check_picture_path(path: str) -> None:
-    new_figure(1)
+    require_matplotlib()
     if os.path.splitext(path)[1].lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
     if os.path.isdir(path) or not os.access(os.path.dirname(path) or ".", os.W_OK):
@@ -75,3 +77,38 @@ def _draw_predictions(axes: Any, result: Scores) -> None:
     axes.axline((targets[0].values[0],) * 2, slope=1, color=GREY, linewidth=1)
     name = _as_text(targets[0].name) if len(targets) == 1 else "targets"
     axes.set(title="Held-out rows of run 1", xlabel=f"actual {name}", ylabel=f"predicted {name}")
+
+
+class Curves(NamedTuple):
+    """The runs of one combination of settings."""
+
+    name: str
+    epochs: list[int]
+    courses: list[Course]
+
+
+def plot_curves(all_curves: list[Curves]) -> Any:
+    figure, (axes,) = new_figure(1)
+    figure.set_size_inches(9, 4.5)
+    has_held_out = bool(all_curves[0].courses[0].held_out)
+    for name, epochs, courses in all_curves:
+        colour = _draw_band(axes, epochs, [c.training for c in courses], label=name)
+        if has_held_out:
+            _draw_band(axes, epochs, [c.held_out for c in courses], color=colour, linestyle="--")
+    if has_held_out:
+        axes.plot([], color=GREY, label="training rows")
+        axes.plot([], color=GREY, label="held-out rows", linestyle="--")
+    style_epochs(axes, max(curves.epochs[-1] for curves in all_curves))
+    axes.set_yscale("log")
+    axes.set(title="The median run, and the middle half of the runs", ylabel="mean net_error")
+    figure.legend(loc="outside right upper", fontsize="small")
+    return figure
+
+
+def _draw_band(axes: Any, epochs: list[int], curves: list[list[float]], **style: Any) -> Any:
+    """Gives the colour that it used."""
+    points = (errors if len(errors) > 1 else errors * 2 for errors in zip(*curves))
+    low, middle, high = zip(*(quantiles(errors, method="inclusive") for errors in points))
+    (line,) = axes.plot(epochs, middle, **style)
+    axes.fill_between(epochs, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+    return line.get_color()

@@ -17,10 +17,11 @@ from neuralobj.errors import InputError, errors_at, shorten
 from neuralobj.study import recipes, saved
 from neuralobj.study.cost import announce
 from neuralobj.study.fitted import Fitted
+from neuralobj.study.keywords import Keywords, split_keywords
 from neuralobj.study.problem import Data, check_magnitude, load
 from neuralobj.tables import frames, new_rows
 from neuralobj.tables.reading import DataFrame
-from neuralobj.tables.sheet import ColumnName, Options, Sheet
+from neuralobj.tables.sheet import ColumnName, Sheet
 from neuralobj.tables.table import Encoded, Table, encode_rows
 
 if TYPE_CHECKING:
@@ -112,18 +113,18 @@ def train_predictor(
     *,
     target: ColumnName = None,
     task: str | None = None,
-    hidden: int | None = None,
     seed: int | None = None,
     plain: bool = False,
-    **options: Unpack[Options],
+    **keywords: Unpack[Keywords],
 ) -> Predictor:
     """Train on all the rows. The arguments mean what they do for evaluate."""
+    options, settings = split_keywords(keywords)
     table = load(data, target, task, options)
-    return fit_predictor(table, recipes.chosen(plain, hidden), check_seed(seed))
+    return fit_predictor(table, recipes.chosen(table, plain, settings), check_seed(seed))
 
 
 def fit_predictor(table: Table, recipe: recipes.Recipe, seed: int) -> Predictor:
-    announce(table, recipe, 1)
+    announce(table, [recipe], 1)
     with progress("Training", 1) as advance:
         is_classes = bool(table.targets[0].labels)
         (fitted,) = recipes.fit(recipe, [(list(table), seed)], is_classes, advance)

@@ -9,13 +9,16 @@ from typing import NamedTuple
 
 from neuralobj import engine, generator
 from neuralobj.data.folds import hold_out, split
-from neuralobj.data.settings import check_bool, check_int, check_size
+from neuralobj.data.scaling import HIGH, LOW
+from neuralobj.data.settings import check_bool, check_size
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.display.progress import Advance
 from neuralobj.net import Net, Settings
+from neuralobj.options import with_options
 from neuralobj.study.fitted import Fitted
+from neuralobj.study.keywords import check_setting
 from neuralobj.study.scales import TargetScale, input_scales
-from neuralobj.tables.table import Encoded
+from neuralobj.tables.table import Encoded, Table
 from neuralobj.two_layer import BIAS, random_net, shapes
 
 Example = tuple[Encoded, Encoded]
@@ -23,28 +26,32 @@ Example = tuple[Encoded, Encoded]
 
 class Recipe(NamedTuple):
     plain: bool
-    hidden: int
-    rate: float
-    bounds: float
-    bias: float
-    nets: int  # whose outputs are averaged
-    epochs: int
+    settings: Settings  # `hidden`, and the two-layer net's options
+    nets: int = 1  # whose outputs are averaged
+    levels: tuple[float, float] = LOW, HIGH  # the outputs for a target's least and most
+    given: tuple[str, ...] = ()  # the settings that the user chose
 
-    def settings(self, n_in: int, n_out: int, seed: int) -> Settings:
-        """For a two-layer net of this recipe."""
-        return {
-            "n_in": n_in,
-            "n_hidden": self.hidden,
-            "n_out": n_out,
-            "learning_rate": self.rate,
-            "initial_bounds": self.bounds,
-            "shuffle": True,
-            "seed": seed,
-        }
+    def new_net(self, examples: Examples, seed: int) -> Net:
+        sizes = self.sizes(examples.inputs.width - 1, examples.targets.width)  # without the bias
+        return with_options(random_net({**sizes, **self.settings, "seed": seed}))
+
+    def sizes(self, n_in: int, n_out: int) -> Settings:
+        return {"n_in": n_in, "n_hidden": self.settings["hidden"], "n_out": n_out}
 
 
-PLAIN = Recipe(plain=True, hidden=10, rate=1.0, bounds=2.0, bias=BIAS, nets=1, epochs=5000)
-DEFAULT = Recipe(plain=False, hidden=24, rate=1.0, bounds=0.5, bias=3.0, nets=8, epochs=300)
+def _settings(hidden: int, rate: float, bounds: float, bias: float, epochs: int) -> Settings:
+    named = {"hidden": hidden, "learning_rate": rate, "initial_bounds": bounds, "bias": bias}
+    return {**named, "epochs": epochs, "shuffle": True}
+
+
+PLAIN = Recipe(True, _settings(hidden=10, rate=1.0, bounds=2.0, bias=BIAS, epochs=5000))
+FOR_CLASSES = Recipe(
+    False, _settings(hidden=24, rate=1.0, bounds=0.3, bias=3.0, epochs=300), nets=8
+)
+# Numbers go into the sigmoid's straight part. Errors are smaller there, so the rate is higher.
+FOR_NUMBERS = FOR_CLASSES._replace(
+    settings=FOR_CLASSES.settings | {"learning_rate": 3.0}, levels=(0.3, 0.7)
+)
 
 # When the default recipe stops. docs/evaluating.md gives the reasons.
 FEWEST_EPOCHS = 100
@@ -54,30 +61,37 @@ CLASS_SLACK = 1.1  # for classes, keep the latest nets whose error is within thi
 CLOSENESS = 3  # each look at the held-out error is a third further on than the last
 
 
-def chosen(plain: bool, hidden: int | None) -> Recipe:
-    recipe = PLAIN if check_bool("plain", plain) else DEFAULT
-    return recipe if hidden is None else recipe._replace(hidden=check_int("hidden", hidden))
+def chosen(table: Table, plain: bool, settings: Settings) -> Recipe:
+    """The recipe for this table's kind of target, with the user's settings in place of its own."""
+    default = FOR_CLASSES if table.targets[0].labels else FOR_NUMBERS
+    recipe = PLAIN if check_bool("plain", plain) else default
+    checked = {name: check_setting(name, value) for name, value in settings.items()}
+    return recipe._replace(settings=recipe.settings | checked, given=tuple(checked))
 
 
-def _prepare(recipe: Recipe, rows: Sequence[Example]) -> tuple[Fitted, Examples]:
+def prepare(recipe: Recipe, rows: Sequence[Example]) -> tuple[Fitted, Examples]:
+    """The scales that fit these rows, with no nets as yet, and the rows scaled."""
+    inputs, targets = (list(zip(*part)) for part in zip(*rows))
+    target_scales = [TargetScale(float(min(x)), float(max(x)), *recipe.levels) for x in targets]
+    fitted = Fitted(input_scales(inputs, targets, not recipe.plain), target_scales, [])
+    return fitted, scaled(recipe, fitted, rows)
+
+
+def scaled(recipe: Recipe, fitted: Fitted, rows: Sequence[Example]) -> Examples:
     inputs, targets = zip(*rows)
-    columns = list(zip(*targets))
-    target_scales = [TargetScale(float(min(column)), float(max(column))) for column in columns]
-    fitted = Fitted(input_scales(list(zip(*inputs)), columns, not recipe.plain), target_scales, [])
-    scaled = Vectors(zip(*map(TargetScale.apply, target_scales, columns)), len(columns))
-    return fitted, Examples(fitted.inputs(inputs, (recipe.bias,)), scaled, range(len(rows)))
-
-
-def _new_net(recipe: Recipe, fitted: Fitted, seed: int) -> Net:
-    settings = recipe.settings(len(fitted.input_scales), len(fitted.target_scales), seed)
-    return random_net(settings)._replace(bias=(recipe.bias,))
+    columns = map(TargetScale.apply, fitted.target_scales, zip(*targets))
+    return Examples(
+        fitted.inputs(inputs, (recipe.settings["bias"],)),
+        Vectors(zip(*columns), len(fitted.target_scales)),
+        range(len(rows)),
+    )
 
 
 def seconds(recipe: Recipe, example: Example, rows: int) -> float:
     """Roughly how long plain Python takes to fit this many rows like the example."""
-    matrices = shapes(recipe.settings(len(example[0]), len(example[1]), seed=0))
+    matrices = shapes(recipe.sizes(len(example[0]), len(example[1])))
     check_size(matrices)
-    epochs = recipe.epochs if recipe.plain else recipe.epochs // 2
+    epochs: float = recipe.settings["epochs"] / (1 if recipe.plain else 2)  # as it stops early
     return engine.seconds_an_update(matrices) * rows * epochs * recipe.nets
 
 
@@ -87,15 +101,16 @@ def fit(
     """Fit each (rows, seed). The amounts given to `advance` add up to one for each."""
     if not recipe.plain:
         return [_fit_committee(recipe, rows, seed, classes, advance) for rows, seed in sets]
-    fits, examples = zip(*(_prepare(recipe, rows) for rows, _ in sets))
-    nets = [_new_net(recipe, fitted, seed) for fitted, (_, seed) in zip(fits, sets)]
+    fits, examples = zip(*(prepare(recipe, rows) for rows, _ in sets))
+    nets = [recipe.new_net(its_examples, seed) for its_examples, (_, seed) in zip(examples, sets)]
+    epochs = recipe.settings["epochs"]
     for shape in {net.shapes[0] for net in nets}:  # gaps give some folds more inputs than others
         alike = [n for n, net in enumerate(nets) if net.shapes[0] == shape]
         trained = engine.train_all(
             [nets[n] for n in alike],
             [examples[n] for n in alike],
-            recipe.epochs,
-            lambda epochs: advance(epochs / recipe.epochs),
+            epochs,
+            lambda done: advance(done / (epochs or 1)),
         )
         for n, net in zip(alike, trained):
             nets[n] = net
@@ -106,13 +121,16 @@ def _fit_committee(
     recipe: Recipe, rows: list[Example], seed: int, classes: bool, advance: Advance
 ) -> Fitted:
     """Each net holds out another part of the rows. All stop where the held-out error is least."""
-    fitted, examples = _prepare(recipe, rows)
+    fitted, examples = prepare(recipe, rows)
     order_seed, *seeds = generator.seeds(seed, 1 + recipe.nets)
     order = generator.permutation(len(rows), [order_seed])
     kept, held_out = zip(*(hold_out(order, part) for part in split(len(rows), recipe.nets)))
-    nets = [_new_net(recipe, fitted, its_seed) for its_seed in seeds]
+    nets = [recipe.new_net(examples, its_seed) for its_seed in seeds]
+    fitted = fitted._replace(nets=nets)
     learned = [examples.select(its_rows or order) for its_rows in kept]
-    most = max(recipe.epochs, FEWEST_UPDATES // len(rows))
+    most = recipe.settings["epochs"]
+    if "epochs" not in recipe.given:
+        most = max(most, FEWEST_UPDATES // len(rows))
     stops = engine.checkpoints(most, CLOSENESS)
     before, best_epoch, least_error = 0, 0, math.inf
     for done, trained in engine.train_together(nets, learned, most, stops):
@@ -129,5 +147,5 @@ def _fit_committee(
         before = done
         if done >= max(FEWEST_EPOCHS, PATIENCE * best_epoch):
             break
-    advance(1 - before / most)
+    advance(1 - before / (most or 1))
     return fitted

@@ -4,6 +4,7 @@ from typing import Any
 
 from neuralobj.data.examples import is_number
 from neuralobj.errors import counted, shorten
+from neuralobj.study.keywords import setting_text
 from neuralobj.study.plots import MOST_CLASSES_SHOWN, plot_evaluation
 from neuralobj.study.predictor import Predictor, fit_predictor
 from neuralobj.study.scores import Scores
@@ -31,7 +32,8 @@ class Evaluation(Scores):
             "independent_rows": self.independent_rows,
             "notes": table.notes,
             "recipe": "plain" if self.recipe.plain else "default",
-            "hidden": self.recipe.hidden,
+            "hidden": self.recipe.settings["hidden"],
+            "settings": self.recipe.settings,
             "k": self.k,
             "runs": len(self.scores),
             "seed": self.seed,
@@ -52,6 +54,9 @@ class Evaluation(Scores):
         method = (
             "the assignment's" if recipe.plain else f"the mean of {recipe.nets} nets, stopped early"
         )
+        shown = dict.fromkeys(["bias", *recipe.given])
+        settings = [counted(recipe.settings["hidden"], "hidden unit")]
+        settings += [f"{x} {setting_text(recipe.settings[x])}" for x in shown if x != "hidden"]
         spread = f"; sd over runs {sd}" if len(self.scores) > 1 else ""
         measure, trivial = ("Accuracy", "commonest class") if self.labels else ("RMSE", "mean")
         size, *columns = str(table).split("\n")
@@ -61,7 +66,7 @@ class Evaluation(Scores):
             f"Data      {size}",
             *(f"          {line}" for line in columns),
             f"Target    {target}, taken as {reading}",
-            f"Method    {method}; {counted(recipe.hidden, 'hidden unit')}, bias {recipe.bias:g}",
+            f"Method    {method}; {', '.join(settings)}",
             f"Runs      {len(self.scores)} of {self.k} folds; seed {self.seed}",
             f"{measure:10}{mean} (95% interval {low} to {high}{spread})",
             f"Baseline  {baseline}, by always giving the {trivial}",

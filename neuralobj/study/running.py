@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from concurrent.futures import Executor, as_completed
 from functools import partial
+from typing import TypeVar
 
 from neuralobj import engine
 from neuralobj.display.progress import Advance
 from neuralobj.study import recipes
 from neuralobj.study.cost import plain_seconds
 from neuralobj.study.folds import Fold, Plan
+from neuralobj.study.processes import SpareCores
 from neuralobj.study.recipes import Recipe
 from neuralobj.study.scoring import Outcome
 from neuralobj.tables.table import Column, Table
 
-PLAIN_BATCH = 8  # folds in one piece of work, to fill the lanes; a committee fills them alone
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
-Work = Callable[[list[Fold]], list[Outcome]]
+LANES = 8  # lone nets in one piece of work, to fill the lanes; a committee fills them alone
 
 
 def run_folds(
@@ -27,15 +30,29 @@ def run_folds(
     advance: Advance,
 ) -> list[Outcome]:
     """An outcome for each fold, in order. `advance` is told of one for each."""
-    size = PLAIN_BATCH if recipe.plain else 1
-    batches = [folds[start : start + size] for start in range(0, len(folds), size)]
     work = partial(_play_folds, table.targets, list(table), recipe, plan)
+    seconds = plain_seconds(table, recipe) * len(folds)
+    return run_batches(work, folds, recipe, seconds, executor, advance)
+
+
+def run_batches(
+    work: Callable[..., list[Result]],
+    items: list[Item],
+    recipe: Recipe,
+    seconds: float,
+    executor: Executor | None,
+    advance: Advance,
+) -> list[Result]:
+    """A result for each item, from work(items, advance) on a few at a time."""
+    size = LANES if recipe.plain else 1
+    if isinstance(executor, SpareCores) and (executor := executor.pool_for(seconds)):
+        size = 1  # plain Python has no lanes
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
     if executor is None:
-        seconds = plain_seconds(table, recipe) * len(folds)
         done = engine.map_side_by_side(partial(work, advance=advance), batches, seconds)
     else:
         done = _run_elsewhere(work, batches, executor, advance)
-    return [outcome for batch in done for outcome in batch]
+    return [result for batch in done for result in batch]
 
 
 def _play_folds(
@@ -56,8 +73,11 @@ def _play_folds(
 
 
 def _run_elsewhere(
-    work: Work, batches: list[list[Fold]], executor: Executor, advance: Advance
-) -> list[list[Outcome]]:
+    work: Callable[..., list[Result]],
+    batches: list[list[Item]],
+    executor: Executor,
+    advance: Advance,
+) -> list[list[Result]]:
     futures = [executor.submit(work, batch) for batch in batches]
     try:
         for future in as_completed(futures):

@@ -11,6 +11,7 @@ from neuralobj.data.examples import check_number, read_matrix
 from neuralobj.data.settings import check_int, check_size
 from neuralobj.errors import InputError, errors_at
 from neuralobj.net import Net
+from neuralobj.options import inner_bias
 from neuralobj.study.fitted import Fitted
 from neuralobj.study.problem import LARGEST
 from neuralobj.study.scales import NARROWEST, Scale, TargetScale
@@ -35,7 +36,11 @@ def predictor_text(schema: Schema, fitted: Fitted) -> str:
         "input_scales": [scale._asdict() for scale in fitted.input_scales],
         "target_scales": [scale._asdict() for scale in fitted.target_scales],
         "nets": [
-            {"bias": net.bias[0], "output_bias": False, "V": net.weights[0], "W": net.weights[1]}
+            {
+                "bias": net.bias[0],
+                "output_bias": bool(inner_bias(net)),
+                **dict(zip("VW", net.weights)),
+            }
             for net in fitted.nets
         ],
     }
@@ -129,11 +134,11 @@ def _target_scale(fields: Document) -> TargetScale:
 
 
 def _net(fields: Document, n_in: int, n_out: int) -> Net:
-    if field(fields, "output_bias", bool):
-        raise InputError('"output_bias" must be false')
+    settings = {"output_bias": field(fields, "output_bias", bool)}
     v = read_matrix(field(fields, "V", list), "V", None, 1 + n_in).floats
-    w = read_matrix(field(fields, "W", list), "W", n_out, len(v)).floats
+    width = 1 + len(v) if settings["output_bias"] else len(v)
+    w = read_matrix(field(fields, "W", list), "W", n_out, width).floats
     bias = (_number(fields, "bias"),)
-    net = Net("create_two_layer_net", {}, backpropagation, [v, w], bias=bias)
+    net = Net("create_two_layer_net", settings, backpropagation, [v, w], bias=bias)
     check_size(net.shapes)
     return net

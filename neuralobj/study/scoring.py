@@ -40,24 +40,32 @@ def row_scores(table: Table, outcome: Outcome) -> list[float]:
     ]
 
 
+def row_means(table: Table, outcomes: list[Outcome]) -> list[float]:
+    """Each row's score, averaged over the runs."""
+    means, runs = [0.0] * len(table), sum(len(o.rows) for o in outcomes) // len(table)
+    for outcome in outcomes:
+        for n, score in zip(outcome.rows, row_scores(table, outcome)):
+            means[n] += score / runs
+    return means
+
+
+def independent_rows(plan: Plan) -> float:
+    """Unequal groups of copies count for fewer than their number (Kish's effective sample size)."""
+    sizes = list(map(len, plan.groups))
+    return sum(sizes) ** 2 / sum(size * size for size in sizes)
+
+
 def score_runs(table: Table, plan: Plan, outcomes: list[Outcome]) -> tuple[Score, list[float]]:
     """The score over all the runs, and each run's own."""
-    k, runs = plan.k, len(outcomes) // plan.k
-    by_row, totals = [0.0] * len(table), []
-    for outcome in outcomes:
-        found = row_scores(table, outcome)
-        totals.append(math.fsum(found))
-        for n, score in zip(outcome.rows, found):
-            by_row[n] += score / runs
+    k, rows = plan.k, independent_rows(plan)
+    totals = [math.fsum(row_scores(table, outcome)) for outcome in outcomes]
     scores = [math.fsum(totals[n : n + k]) / len(table) for n in range(0, len(totals), k)]
-    # Unequal groups count for fewer than their number (Kish's effective sample size).
-    rows = len(table) ** 2 / sum(len(group) ** 2 for group in plan.groups)
     if table.targets[0].labels:
         low, high = accuracy_interval(statistics.fmean(scores), rows)
     else:
         scores = list(map(math.sqrt, scores))
-        low, high = rmse_interval(statistics.fmean(scores), by_row, rows)
-    sd = statistics.stdev(scores) if runs > 1 else 0.0
+        low, high = rmse_interval(statistics.fmean(scores), row_means(table, outcomes), rows)
+    sd = statistics.stdev(scores) if len(scores) > 1 else 0.0
     return Score(statistics.fmean(scores), sd, low, high), scores
 
 

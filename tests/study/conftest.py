@@ -7,5 +7,6 @@ from neuralobj.study import recipes
 def brief(monkeypatch):
     """Less training, for the tests that do not depend on how much there is."""
     monkeypatch.setattr(recipes, "FEWEST_UPDATES", 0)
-    monkeypatch.setattr(recipes, "DEFAULT", recipes.DEFAULT._replace(epochs=40))
-    monkeypatch.setattr(recipes, "PLAIN", recipes.PLAIN._replace(epochs=300))
+    monkeypatch.setitem(recipes.FOR_CLASSES.settings, "epochs", 40)
+    monkeypatch.setitem(recipes.FOR_NUMBERS.settings, "epochs", 40)
+    monkeypatch.setitem(recipes.PLAIN.settings, "epochs", 300)

@@ -163,7 +163,7 @@ def test_saving_spares_other_files(cli, write):
         ('"place": 3', '"place": 4', "place must be from 0 to 3"),
         ('"W": [[', '"W": [[1, ', "W, row 1: has 3 weights"),
         ('"red"', '"green"', "must all differ"),
-        ('"output_bias": false', '"output_bias": true', "output_bias"),
+        ('"output_bias": false', '"output_bias": true', "W, row 1"),
     ],
 )
 def test_damaged_files(write, old, new, message):

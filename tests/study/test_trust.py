@@ -81,10 +81,10 @@ def test_intervals_cover_the_truth(problem):
 def test_long_and_large_runs_say_so(monkeypatch, capsys, has_numba):
     monkeypatch.setattr(cost, "find_spec", lambda _: has_numba)
     table = load(XOR, None, None, {})
-    cost.announce(table, recipes.DEFAULT, 1)
+    cost.announce(table, [recipes.FOR_CLASSES], 1)
     assert capsys.readouterr().err == ""
     monkeypatch.setattr(cost, "BYTES_A_NUMBER", 10**9)
-    cost.announce(table, recipes.DEFAULT, 100_000)
+    cost.announce(table, [recipes.FOR_CLASSES], 100_000)
     said = capsys.readouterr().err
     assert "This may take" in said
     assert "GB of memory" in said

@@ -1,0 +1,121 @@
+"""What the commands that learn from a table share."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from neuralobj.cli.console import SUCCESS
+
+if TYPE_CHECKING:
+    from neuralobj.tables.sheet import Options
+
+COLUMN_OPTIONS = {
+    "--ignore": "columns to leave out",
+    "--numbers": "columns to use as numbers",
+    "--categories": "columns to use as categories, as they are spelled",
+}
+
+
+def boolean(text: str) -> bool:
+    word = text.strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError(text)
+    return word in ("true", "yes", "on", "1")
+
+
+SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "hidden": (int, "hidden units"),
+    "learning_rate": (float, "the assignment's alpha"),
+    "initial_bounds": (float, "how far from 0 the weights start"),
+    "epochs": (int, "passes over the rows"),
+    "shuffle": (boolean, "take the rows in a new order in each epoch"),
+    "bias": (float, "the bias input"),
+    "output_bias": (boolean, "give the output units a bias too"),
+    "momentum": (float, "the share of its last change that each weight adds"),
+    "weight_decay": (float, "the pull of each weight towards 0"),
+}
+
+
+def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a table; an ARFF, FANN or Lisp file; or a built-in name")
+    add("--target", metavar="COLUMN", help="the column to predict: its name, or its number from 1")
+    add("--task", choices=["classes", "numbers"], help="how to take the target")
+    for option, meaning in COLUMN_OPTIONS.items():
+        add(option, metavar="A,B", action="append", default=[], help=meaning)
+    add("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
+    add("--variable", metavar="NAME", help="which data set, in a Scheme or Lisp file")
+    add("--seed", type=int, metavar="N", help="repeat an earlier result")
+    plain = "the assignment's algorithm and settings"
+    if as_lists:
+        add("--plain", type=_list_of(boolean), metavar="true,false", help=f"{plain} (the default)")
+    else:
+        add("--plain", action="store_true", help=plain)
+    for name, (kind, meaning) in SETTINGS.items():
+        option, read = "--" + name.replace("_", "-"), _list_of(kind) if as_lists else kind
+        if kind is boolean:
+            shown = "false,true" if as_lists else "false|true"
+            add(option, type=read, nargs="?", const="true", metavar=shown, help=meaning)
+        else:
+            add(option, type=read, metavar="X,Y" if as_lists else "X", help=meaning)
+
+
+def _list_of(kind: Callable[[str], Any]) -> Callable[[str], list[Any]]:
+    def read(text: str) -> list[Any]:
+        try:
+            return list(map(kind, text.split(",")))
+        except ValueError:
+            wanted = {int: "whole numbers", float: "numbers", boolean: "true or false"}[kind]
+            raise ArgumentTypeError(
+                f"expected {wanted} with commas between, not {text!r}"
+            ) from None
+
+    return read
+
+
+def add_result_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--runs", type=int, default=30, metavar="N", help="runs, each a new start (default: 30)")
+    add("--plot", metavar="FILE", help="draw the result to a .png, .svg or .pdf file")
+    add("--format", choices=["text", "json"], default="text")
+
+
+def net_settings(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in SETTINGS if getattr(options, name) is not None}
+
+
+def table_options(options: Namespace) -> Options:
+    """A list of columns is a line of CSV, so a name with a comma in it goes in double quotes."""
+    import csv
+
+    def columns(lists: list[str]) -> list[str]:
+        rows = csv.reader((" ".join(text.splitlines()) for text in lists), skipinitialspace=True)
+        return [name for row in rows for name in row if name]
+
+    return {
+        "ignore": columns(options.ignore),
+        "numbers": columns(options.numbers),
+        "categories": columns(options.categories),
+        "header": options.header,
+        "variable": options.variable,
+    }
+
+
+def measure_and_print(measure: Callable[..., Any], options: Namespace) -> int:
+    """For evaluate or compare."""
+    from neuralobj.study.plots import check_picture_path
+    from neuralobj.study.processes import SpareCores
+
+    if options.plot:
+        check_picture_path(options.plot)  # before the long work, not after it
+    names = "target", "task", "k", "runs", "seed", "plain"
+    arguments = {name: getattr(options, name) for name in names} | net_settings(options)
+    with SpareCores() as executor:
+        result = measure(options.data, executor=executor, **arguments, **table_options(options))
+    print(json.dumps(result.as_dict(), indent=2) if options.format == "json" else result)
+    if options.plot:
+        result.plot().savefig(options.plot)
+    return SUCCESS

@@ -1,0 +1,50 @@
+"""Paired intervals for how much one combination of settings differs from another."""
+
+import math
+import statistics
+from typing import NamedTuple
+
+from neuralobj.kernel import Vector
+from neuralobj.study.interval import OVERLAP, t_quantile
+
+CHANCE = 0.05  # of claiming any difference where there is none, among all the comparisons
+
+
+class Difference(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def is_real(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def of_shares(runs: Vector, baseline: Vector, comparisons: int) -> Difference:
+    """For runs that each gave 1 or 0: Agresti and Min's interval, with Bonferroni's allowance.
+
+    It adds half a run of each kind, so that runs which all agree still leave some doubt.
+    """
+    count = len(runs) + 2
+    gains = 0.5 + sum(a > b for a, b in zip(runs, baseline))
+    losses = 0.5 + sum(a < b for a, b in zip(runs, baseline))
+    centre = (gains - losses) / count
+    deviation = math.sqrt(gains + losses - count * centre * centre) / count
+    margin = t_quantile(count - 1, 1 - CHANCE / comparisons) * deviation
+    mean = (gains - losses) / len(runs)
+    low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
+    return Difference(mean, min(mean, low), max(mean, high))
+
+
+def margin_by_rows(
+    by_row: Vector, by_run: Vector, rows: float, is_accuracy: bool, comparisons: int
+) -> float:
+    """Half the interval for a difference in held-out rows' mean scores.
+
+    It allows for the luck of which rows there are, and for that of the runs. `by_row` has each
+    row's difference averaged over the runs, and `by_run` each run's averaged over the rows.
+    """
+    variance = statistics.variance(by_row) + (1 / rows if is_accuracy else 0)  # one row's doubt
+    of_runs = statistics.variance(by_run) / len(by_run) if len(by_run) > 1 else 0
+    quantile = t_quantile(max(1, round(rows) - 1), 1 - CHANCE / comparisons)
+    return quantile * math.sqrt(OVERLAP * variance / rows + of_runs)

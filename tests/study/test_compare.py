@@ -1,0 +1,144 @@
+import json
+import multiprocessing
+import random
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+from support import XOR, needs
+
+from neuralobj import (
+    InputError,
+    compare,
+    create_two_layer_net,
+    evaluate,
+    load_predictor,
+    train_predictor,
+)
+from neuralobj.study import differences, processes
+
+LINE = [(x, 1000 + 50 * x) for x in range(-8, 8)]
+QUICK = {"k": 2, "runs": 3, "epochs": 20, "seed": 1}
+
+
+def test_the_first_run_is_the_net_with_that_seed():
+    options = {"momentum": 0.9, "output_bias": True, "seed": 4}
+    (row,) = compare("xor", runs=1, hidden=3, epochs=2000, **options).as_dict()["rows"]
+    assert (row["converged"], row["solved"]) == (1, 1)
+
+    def worst_error(epochs):
+        net = create_two_layer_net(2, 3, 1, epochs=epochs, **options)
+        net("train", XOR)
+        return max(net("error", [example]) / 2 for example in XOR)
+
+    assert worst_error(row["median_epochs"]) < 1e-9 < worst_error(int(0.9 * row["median_epochs"]))
+
+
+def test_every_combination_is_run_and_a_plain_gain_is_called_one(cli):
+    arguments = [
+        "compare",
+        "xor",
+        "--hidden",
+        "1,5",
+        "--momentum",
+        "0.9",
+        "--epochs",
+        "0,700",
+        "--runs",
+        "10",
+        "--seed",
+        "1",
+    ]
+    rows = json.loads(cli(*arguments, "--format", "json")[1])["rows"]
+    settings = [(row["settings"]["hidden"], row["settings"]["epochs"]) for row in rows]
+    assert settings == [(1, 0), (1, 700), (5, 0), (5, 700)]
+    assert "difference" not in rows[0]
+    assert [row["converged"] for row in rows[:3]] == [0, 0, 0]  # one hidden unit cannot do XOR
+    assert rows[3]["difference"]["mean"] == rows[3]["converged"] > rows[3]["difference"]["low"] > 0
+    lines = cli(*arguments)[1].splitlines()
+    assert [line.rpartition("  ")[2] for line in lines[5:9]] == [
+        "baseline",
+        "within chance",
+        "within chance",
+        "better",
+    ]
+
+
+def test_held_out_scores_are_evaluate_s():
+    result = compare(LINE, hidden=[2, 3], plain=[True, False], **QUICK).as_dict()
+    for row in result["rows"]:
+        assert row["rmse"] == evaluate(LINE, **row["settings"], **QUICK).score._asdict()
+    first, second = result["rows"][:2]
+    assert second["difference"]["mean"] == second["rmse"]["mean"] - first["rmse"]["mean"]
+
+
+def test_the_same_setting_twice_has_the_same_seeds_and_folds():
+    result = compare(LINE, hidden=[2, 2], **QUICK)
+    assert result.as_dict()["rows"][1]["difference"] == {"mean": 0, "low": 0, "high": 0}
+    assert "No combination differs" in str(result)
+
+
+def test_a_lower_rmse_is_better():
+    assert "better" in str(compare(LINE, learning_rate=[0, 3], **{**QUICK, "epochs": 200}))
+
+
+@pytest.mark.parametrize("comparisons", [1, 11])
+def test_luck_is_seldom_called_a_difference(comparisons):
+    rng, claims = random.Random(comparisons), 0
+    for _ in range(200):
+        baseline, *others = (
+            [rng.random() < 0.6 for _ in range(30)] for _ in range(1 + comparisons)
+        )
+        claims += any(differences.of_shares(x, baseline, comparisons).is_real for x in others)
+    assert claims <= 14
+
+
+def test_an_executor_gives_the_same_numbers():
+    settings = {"hidden": [2, 3], "runs": 3, "epochs": 50, "seed": 1}
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert (
+            compare("xor", executor=pool, **settings).as_dict()
+            == compare("xor", **settings).as_dict()
+        )
+
+
+def test_a_long_command_in_plain_python_takes_every_core(cli, monkeypatch):
+    arguments = ["compare", "xor", "--runs", "3", "--epochs", "50", "--seed", "1"]
+    expected, pools = cli(*arguments), []
+    monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
+    monkeypatch.setattr(processes, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(processes.engine, "cores", lambda: 2)
+    pool_for = processes.SpareCores.pool_for
+    monkeypatch.setattr(
+        processes.SpareCores, "pool_for", lambda *a: pools.append(pool_for(*a)) or pools[-1]
+    )
+    assert cli(*arguments) == expected
+    assert isinstance(pools[0], ProcessPoolExecutor)
+
+
+def test_a_predictor_keeps_its_output_bias(tmp_path):
+    predict = train_predictor(LINE, hidden=2, epochs=20, output_bias=True, momentum=0.5, seed=1)
+    predict.save(tmp_path / "line.json")
+    assert load_predictor(tmp_path / "line.json")([[1], [5]]) == predict([[1], [5]])
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"momentun": [0, 0.9]}, "no setting 'momentun'"),
+        ({"momentum": []}, "no values"),
+        ({"momentum": [0, 2]}, "momentum must be"),
+        ({"plain": False}, "only with k folds"),
+        ({"hidden": range(1, 100), "epochs": range(100)}, "limit of 1000"),
+    ],
+)
+def test_bad_settings(settings, message):
+    with pytest.raises(InputError, match=message):
+        compare("xor", **settings)
+
+
+@needs("matplotlib")
+def test_the_picture_has_training_and_held_out_curves():
+    (axes,) = compare(LINE, hidden=[2, 3], **QUICK).plot().axes
+    curves = [line for line in axes.lines if len(line.get_xdata())]
+    assert [line.get_linestyle() for line in curves] == ["-", "--"] * 2
+    assert (len(axes.collections), curves[0].get_xdata()[-1]) == (4, 20)
