@@ -16,7 +16,7 @@ class Symbol(str):
 
 
 class String(str):
-    """Text in double quotes. Other escapes than \\" and \\\\ stay as typed, as a Windows path needs."""
+    """Text in double quotes. Most backslashes stay as typed, as a Windows path needs."""
 
     displayed: str  # with \n and \t too
 

@@ -12,7 +12,7 @@ from neuralobj.tables.table import Table
 
 LONG = 20  # seconds
 LARGE = 1e9  # bytes
-COMPILED_SPEED = 200  # roughly, against the kernel as it is written
+COMPILED_SPEED = 500  # roughly, in lanes against the kernel as it is written
 SECONDS_A_ROW, SECONDS_A_NUMBER = 50e-6, 0.5e-6  # scaling and scoring, which are not compiled
 BYTES_A_NUMBER = 100  # in each fit that is under way
 

@@ -66,7 +66,7 @@ def test_every_combination_is_run_and_a_plain_gain_is_called_one(cli):
 def test_held_out_scores_are_evaluate_s():
     result = compare(LINE, hidden=[2, 3], plain=[True, False], **QUICK).as_dict()
     for row in result["rows"]:
-        assert row["rmse"] == evaluate(LINE, **row["settings"], **QUICK).score._asdict()
+        assert row["rmse"] == evaluate(LINE, **row["settings"] | QUICK).score._asdict()
     first, second = result["rows"][:2]
     assert second["difference"]["mean"] == second["rmse"]["mean"] - first["rmse"]["mean"]
 

@@ -201,8 +201,8 @@ def rows():
             print(f"{shape}, {count:,} rows, microseconds a row:", ", ".join(costs), flush=True)
 
 
-def quality(sources=("voting", "wine", "mpg"), runs=30, **options):
-    """evaluate's default recipe, and scikit-learn's default MLP on the same folds."""
+def quality(sources=("voting", "wine", "mpg"), runs=10, **options):
+    """evaluate's default recipe, and scikit-learn's default MLP and forest on the same folds."""
     for source in sources:
         begun = time.perf_counter()
         result = evaluate(source, runs=runs, seed=1, **options)
@@ -212,9 +212,10 @@ def quality(sources=("voting", "wine", "mpg"), runs=30, **options):
                 [plan_folds(result.table, 10).rows(Fold(seed, n))[:2] for n in range(10)]
                 for seed in seeds(1, runs)
             ]
-            begun = time.perf_counter()
-            score = peers.sklearn_score(result.table, parts)
-            line += f"; scikit-learn {score:.4f} in {time.perf_counter() - begun:.0f} s"
+            for kind in ("MLP", "forest"):
+                begun = time.perf_counter()
+                score = peers.sklearn_score(result.table, parts, kind)
+                line += f"; {kind} {score:.4f} in {time.perf_counter() - begun:.0f} s"
         print(line, flush=True)
 
 

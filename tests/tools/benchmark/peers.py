@@ -134,10 +134,11 @@ def jax_scan(examples, hidden, epochs, rate, bounds, nets=None):
     return lambda: jax.block_until_ready(compiled(start))
 
 
-def sklearn_score(table, runs):
-    """The default MLP's mean accuracy or RMSE, with inputs and a numeric target standardised."""
+def sklearn_score(table, runs, kind):
+    """The default MLP's or forest's accuracy or RMSE, with inputs and numbers standardised."""
     import numpy as np
     from sklearn.compose import TransformedTargetRegressor
+    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
     from sklearn.impute import SimpleImputer
     from sklearn.model_selection import cross_val_predict
     from sklearn.neural_network import MLPClassifier, MLPRegressor
@@ -146,14 +147,18 @@ def sklearn_score(table, runs):
 
     x, y = np.array([inputs for inputs, _ in table], float), np.array(table.targets[0].values)
     classes, scores = table.targets[0].labels, []
+    regressor, classifier = {
+        "MLP": (MLPRegressor, MLPClassifier),
+        "forest": (RandomForestRegressor, RandomForestClassifier),
+    }[kind]
     for seed, folds in enumerate(runs):
         numbers = TransformedTargetRegressor(
-            MLPRegressor(random_state=seed), transformer=StandardScaler()
+            regressor(random_state=seed), transformer=StandardScaler()
         )
         model = make_pipeline(
             SimpleImputer(),
             StandardScaler(),
-            MLPClassifier(random_state=seed) if classes else numbers,
+            classifier(random_state=seed) if classes else numbers,
         )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
