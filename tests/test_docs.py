@@ -56,3 +56,12 @@ def test_examples(page, tmp_path, monkeypatch, cli):
 def test_links(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_report_s_commands_run(cli):
+    report = (ROOT / "docs" / "report.md").read_text(encoding="utf-8")
+    commands = re.findall(r"`(?:neuralobj compare )?((?:xor|nand|voting|mpg|wine) --.*?)`", report)
+    assert len(commands) > 10
+    for command in commands:
+        status, out, _ = cli("compare", *command.split(), "--runs", 1, "--epochs", "0,0")
+        assert (status, "baseline" in out) == (0, True), command

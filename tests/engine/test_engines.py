@@ -122,7 +122,7 @@ def test_memory_does_not_grow_with_the_epochs(engine):
         tracemalloc.stop()
         return most
 
-    peak(1)
+    peak(1000)  # which is long enough to be unrolled, or compiled
     assert peak(1000) < peak(10) + 4000
 
 

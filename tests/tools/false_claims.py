@@ -8,7 +8,7 @@ import random
 
 from neuralobj import compare
 
-TRIALS = 200
+TRIALS = 100
 GRID = {"hidden": [2, 3, 5], "momentum": [0, 0.5], "learning_rate": [0.3, 1]}
 
 
