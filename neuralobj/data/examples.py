@@ -72,6 +72,16 @@ def _vector(value: Any, width: int | None, noun: str) -> list[Number]:
     return numbers
 
 
+def is_finite_vector(items: Sequence[Any], width: int) -> bool:
+    """A quick test that passes most vectors. One that fails it needs a closer look."""
+    if len(items) != width or not set(map(type, items)) <= {float, int}:
+        return False
+    try:
+        return math.isfinite(math.fsum(items))
+    except (OverflowError, ValueError):
+        return False
+
+
 def _ordinary(rows: Sequence[Any], width: int | None, prefix: Sequence[float]) -> Vectors | None:
     """The rows packed, if they are lists of finite numbers. All the loops here run in C."""
     kinds = set(map(type, rows))

@@ -8,6 +8,7 @@ from neuralobj.data.examples import (
     as_list,
     check_number,
     check_reachable,
+    is_finite_vector,
     is_number,
     parse_if_text,
     read_examples,
@@ -62,11 +63,14 @@ def _saturation(net: Net, inputs: Vectors) -> str | None:
 
 def inputs_for(net: Net, data: object) -> tuple[Vectors, bool]:
     """Input vectors, and whether they came as one vector alone. A flat list is one."""
+    n_in = net.settings["n_in"]
+    if isinstance(data, list | tuple) and is_finite_vector(data, n_in):
+        return Vectors([data], n_in, net.bias), True
     data = to_python(parse_if_text(data))
     items = [data] if is_number(data) else as_list(data, "an input vector, or a list of them")
     is_one = not items or isinstance(items[0], str) or not isinstance(items[0], Iterable)
     rows = [items] if is_one else items
-    return read_vectors(rows, net.settings["n_in"], "vector", "input", net.bias), is_one
+    return read_vectors(rows, n_in, "vector", "input", net.bias), is_one
 
 
 def weights_for(net: Net, data: object) -> list[Matrix]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from neuralobj import kernel
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import threads
+from neuralobj.engine import python, threads
 from neuralobj.engine.choice import Engine, Work, choose, seconds_an_update
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
@@ -65,6 +65,8 @@ def outputs(
 ) -> Matrix:
     """The last layer's outputs for each of these rows, or for all. `bias` goes before h."""
     rows = range(len(inputs)) if rows is None else rows
+    if len(rows) == 1:  # which is over before an engine could be chosen
+        return python.outputs(weights, inputs, rows, bias)
     seconds = seconds_an_update((len(w), len(w[0])) for w in weights) / 2
     # Packing the weights costs about as much as one row in plain Python.
     engine = choose(Work(), seconds * (len(rows) - 1))

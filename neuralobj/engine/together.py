@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Advance = Callable[[float], None]
 
-MOST_WEIGHTS_IN_LANES = 6000  # beyond this, a full set of lanes no longer fits the cache
+MOST_WEIGHTS_IN_LANES = 3500  # beyond this, eight nets overflow the first cache by too much
 FEWEST_NETS = {8: 6, 4: 3, 1: 1}  # for each number of lanes, the nets from which it pays
 
 

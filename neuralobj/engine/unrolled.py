@@ -5,7 +5,7 @@ operations in the same order, with no loops or lists, and each weight in a varia
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -19,28 +19,34 @@ Shapes = tuple[tuple[int, int], ...]
 
 KEPT = 16  # unrolled functions
 
-# `function` changes the weights in `make`'s variables, and the lambda reads them back.
+# A generator keeps its local variables, which are Python's fastest, from one example to the next.
 SOURCE = """
-def make(weights, exp):
+def steps(weights, rate, exp):
     {weights} = weights
-    def function({parameters}):
-        nonlocal {names}
+    given = yield
+    while given:
         {body}
-    return function, lambda: {weights}
+    yield {weights}
 """
 
 
 def rule_for(
     rule: Rule, weights: list[Matrix], n_in: int, n_out: int, rate: float
 ) -> tuple[Rule, Callable[[], list[Matrix]]]:
-    """A rule that keeps its own copy of the weights, and a function that gives them."""
-    make = _unroll_rule(rule, _shapes(weights), n_in, n_out, rate == 1)
-    return make(weights, math.exp)  # type: ignore[no-any-return]
+    """A rule that keeps its own copy of the weights, and a function that ends it and gives them."""
+    send = _start(_unroll_rule(rule, _shapes(weights), n_in, n_out, rate == 1), weights, rate)
+    return lambda layers, i, c, rate: send((i, c)), lambda: send(None)
 
 
 def forward_for(weights: list[Matrix], bias: tuple[float, ...]) -> Callable[[Vector], Vector]:
     """kernel.forward, for these weights."""
-    return _unroll_forward(_shapes(weights), bias)(weights, math.exp)[0]  # type: ignore[no-any-return]
+    return _start(_unroll_forward(_shapes(weights), bias), weights, 0.0)
+
+
+def _start(steps: Any, weights: list[Matrix], rate: float) -> Callable[[Any], Any]:
+    running: Generator[Any, Any, None] = steps(weights, rate, math.exp)
+    next(running)
+    return running.send
 
 
 def _shapes(weights: list[Matrix]) -> Shapes:
@@ -55,8 +61,8 @@ def _unroll_rule(rule: Rule, shapes: Shapes, n_in: int, n_out: int, rate_is_1: b
     rate: Any = 1.0 if rate_is_1 else Recorded(tape, "rate")
     rule(layers, i, c, rate)
     changes = zip(_flat(weights), _flat([layer[0] for layer in layers]))
-    body = [f"{_listed(i)} = i", f"{_listed(c)} = c", *tape.statements(changes)]
-    return _define(tape, weights, "layers, i, c, rate", body)
+    body = [f"{_listed([i, c])} = given", *tape.statements(changes), "given = yield"]
+    return _define(tape, weights, body)
 
 
 @lru_cache(KEPT)
@@ -65,7 +71,7 @@ def _unroll_forward(shapes: Shapes, bias: tuple[float, ...]) -> Any:
     weights = [[tape.variables(columns) for _ in range(rows)] for rows, columns in shapes]
     i, o = tape.variables(shapes[0][1]), tape.variables(shapes[-1][0])
     steps = tape.statements(zip(o, options.forward(weights, i, bias)))
-    return _define(tape, weights, "i", [f"{_listed(i)} = i", *steps, f"return {_listed(o)}"])
+    return _define(tape, weights, [f"{_listed(i)} = given", *steps, f"given = yield {_listed(o)}"])
 
 
 def _flat(weights: Sequence[Matrix]) -> list[Any]:
@@ -79,13 +85,11 @@ def _listed(numbers: Any) -> str:
     return f"[{', '.join(map(_listed, numbers))}]"
 
 
-def _define(tape: Tape, weights: list[Matrix], parameters: str, body: list[str]) -> Any:
+def _define(tape: Tape, weights: list[Matrix], body: list[str]) -> Any:
     source = SOURCE.format(
         weights=_listed(weights),
-        parameters=parameters,
-        names=", ".join(weight.form for weight in _flat(weights)),
         body="\n        ".join(body),
     )
     names: dict[str, Any] = {"careful_exp": exp, **tape.constants}
     exec(source, names)
-    return names["make"]
+    return names["steps"]
