@@ -1,6 +1,6 @@
 """Times neuralobj beside its peers: python -m tests.tools.benchmark [PART...]
 
-The parts are one, many, folds, plain, start, rows, runs and quality. docs/performance.md has the
+The parts are one, many, folds, plain, start, rows and quality. docs/performance.md has the
 method.
 """
 
@@ -125,24 +125,16 @@ def many():
         )
 
 
-def fann_folds(examples, runs):
+def fann_folds(examples):
     folds = [examples[: part.start] + examples[part.stop :] for part in split(len(examples), 10)]
     works = [peers.fann(rows, 10, 5000, RATE, BOUNDS) for rows in folds]
-    return lambda: [work() for work in works * runs]
+    return lambda: [work() for work in works]
 
 
 def folds():
     voting = dataset("voting")
     ours = "neuralobj", lambda: lambda: k_fold_validation(voting, 10, 10, RATE, BOUNDS, 5000), 1e-3
-    race(
-        "k_fold_validation, voting", "ms", [ours, ("FANN", lambda: fann_folds(voting, 1), 1e-3)], 2
-    )
-
-
-def runs():
-    ours = "neuralobj", lambda: lambda: evaluate("voting", plain=True, seed=1), 1e-3
-    theirs = "FANN", lambda: fann_folds(dataset("voting"), 30), 1e-3
-    race("30 plain 10-fold runs, voting", "ms", [ours, theirs], 1)
+    race("k_fold_validation, voting", "ms", [ours, ("FANN", lambda: fann_folds(voting), 1e-3)], 2)
 
 
 def plain():
@@ -220,7 +212,7 @@ def quality(sources=("voting", "wine", "mpg"), runs=10, **options):
 
 
 ON_ONE_CORE = {"one": one, "many": many, "plain": plain, "rows": rows}
-ON_TWO_CORES = {"folds": folds, "start": start, "runs": runs, "quality": quality}
+ON_TWO_CORES = {"folds": folds, "start": start, "quality": quality}
 
 
 def main(names):
