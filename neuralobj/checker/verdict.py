@@ -9,10 +9,11 @@ from neuralobj.checker.crashes import crash_in
 from neuralobj.checker.diagnosis import Diagnoser
 from neuralobj.checker.labels import Labelled, label, stated_epochs
 from neuralobj.checker.layout import Reading, read_layout, results_in
-from neuralobj.checker.precision import most_decimals, shows
+from neuralobj.checker.precision import most_decimals
 from neuralobj.checker.reference import make_reference
 from neuralobj.checker.result import Result
-from neuralobj.checker.scanner import Number, scan
+from neuralobj.checker.rivals import judge_rivals
+from neuralobj.checker.scanner import scan
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
 from neuralobj.errors import InputTypeError
@@ -79,59 +80,29 @@ class Checker:
 
         found = Comparison(reference, reading.taken, is_rounded=self.tolerance is None)
         allowances, misses = diagnoser.allowances_for(found)
-        if rival := self._disagreeing_rival(reading, bool(misses), allowances):
-            both = wording.two_readings(reference, reading, *rival)
-            if self._is_wrong_either_way(reading, misses, allowances):
-                reason = f"{both} Whichever is meant, some numbers differ."
-                return Result("different", reason, found.difference(misses[0]))
-            return Result("inconclusive", both)
-        if misses and (rival := self._better_error(found, reading, misses, allowances)):
-            return Result("inconclusive", wording.two_readings(reference, reading, *rival))
+        if (result := judge_rivals(found, reading, allowances)) is not None:
+            return result
         if misses:
             return self._different(found, reading, misses, text, stated_epochs(lines), cells)
         if doubt := self._doubt(found, reading):
             return Result("inconclusive", doubt)
-        if misses := diagnoser.misses_in_doubles(found):  # which single floats would excuse
-            if causes := diagnoser.explain(found, stated_epochs(lines))[0]:
-                reason = wording.wrong_numbers(found, misses)
-                return Result("different", reason, found.difference(misses[0]), causes)
-            if diagnoser.hides_an_epoch(found, allowances):
-                return Result("inconclusive", wording.slight_drift(diagnoser))
+        if (result := self._judge_doubles(found, allowances, stated_epochs(lines))) is not None:
+            return result
         ways = wording.ways_of_differing(found, text, has_prompts, len(cells), diagnoser)
         notes = diagnoser.blind_spots(found, allowances) if with_notes else []
         return Result("equivalent", wording.equivalent(found, ways), notes=notes)
 
-    def _disagreeing_rival(
-        self, reading: Reading, is_wrong: bool, allowances: Vector
-    ) -> tuple[int, list[Number]] | None:
-        """Other numbers that a block could be. A label can fail an output, but never pass it."""
-        if is_wrong and not reading.is_tied:
-            return None
-        for n, numbers in reading.rivals:
-            pairs = zip(numbers, reading.taken[n])
-            slack = 0 if is_wrong else 2 * allowances[n]
-            if not all(shows(a, b.value, slack) or shows(b, a.value, slack) for a, b in pairs):
-                return n, numbers
+    def _judge_doubles(
+        self, found: Comparison, allowances: Vector, epochs: list[int]
+    ) -> Result | None:
+        """For a port that computes in doubles, and is off by what only single floats excuse."""
+        misses = self.diagnoser.misses_in_doubles(found)
+        if misses and (causes := self.diagnoser.explain(found, epochs)[0]):
+            reason = wording.wrong_numbers(found, misses)
+            return Result("different", reason, found.difference(misses[0]), causes)
+        if misses and self.diagnoser.hides_an_epoch(found, allowances):
+            return Result("inconclusive", wording.slight_drift(self.diagnoser))
         return None
-
-    def _better_error(
-        self, found: Comparison, reading: Reading, misses: list[Miss], allowances: Vector
-    ) -> tuple[int, list[Number]] | None:
-        """Where only errors differ, one of them that may have been taken for another number."""
-        if any(miss.slot not in found.errors for miss in misses):
-            return None
-        agreeing = (r for r in reading.other_errors if self._agrees(*r, allowances))
-        return next((rival for rival in agreeing if rival[0] == misses[0].slot), None)
-
-    def _agrees(self, slot: int, numbers: list[Number], allowances: Vector) -> bool:
-        is_rounded = most_decimals(numbers) > 1  # 0 is no way of printing 0.4
-        return not Comparison(self.reference, {slot: numbers}, is_rounded).misses(allowances)
-
-    def _is_wrong_either_way(
-        self, reading: Reading, misses: list[Miss], allowances: Vector
-    ) -> bool:
-        right = {n for n, numbers in reading.rivals if self._agrees(n, numbers, allowances)}
-        return any(miss.slot not in right for miss in misses)
 
     def _doubt(self, found: Comparison, reading: Reading) -> str | None:
         """Why numbers that agree are still no proof."""

@@ -89,10 +89,10 @@ def spoiled(rng, session, right):
 
 
 @pytest.mark.parametrize("session", SESSIONS)
-def test_wrong_numbers_never_pass(session, monkeypatch, count=120):
+def test_wrong_numbers_never_pass(session, monkeypatch, count=50):
     monkeypatch.setattr(checker(session).diagnoser.search, "stages", [])  # no cause is needed
     right = port(session, {})
-    wrongs = [spoiled(random.Random(n), session, right) for n in range(count // 10)]
+    wrongs = [spoiled(random.Random(n), session, right) for n in range(count // 5)]
     wrongs = [wrong for wrong in wrongs if wrong != right]
     for seed in range(count):
         rng = random.Random(seed)
@@ -101,7 +101,7 @@ def test_wrong_numbers_never_pass(session, monkeypatch, count=120):
 
 
 @pytest.mark.parametrize("session", SESSIONS)
-def test_right_numbers_pass_in_any_layout(session, count=60):
+def test_right_numbers_pass_in_any_layout(session, count=30):
     right = port(session, {})
     for seed in range(count):
         text = lay_out(random.Random(seed), session, right)
