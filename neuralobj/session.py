@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TextIO
 
 from neuralobj.data.settings import check_size, count_weights
 from neuralobj.data.signatures import FilePath, NetObject
-from neuralobj.data.text_files import read_text, shipped
+from neuralobj.data.text_files import check_path, read_text, shipped
 from neuralobj.errors import InputError, errors_at, shorten
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net
@@ -59,6 +59,8 @@ def read_session(path: FilePath) -> Session:
     """A session file, or a built-in session by name."""
     with errors_at(path):
         file = shipped("sessions", f"{path}.scm") if path in built_in_sessions() else path
+        if not os.path.exists(check_path(file)) and not os.path.splitext(file)[1]:
+            raise InputError(f"no such file, nor one of {', '.join(built_in_sessions())}")
         return parse_session(read_text(file), path)
 
 

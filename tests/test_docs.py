@@ -47,7 +47,9 @@ def test_examples(page, tmp_path, monkeypatch, cli):
         if need and not find(need):
             continue
         with monkeypatch.context() as patch:
-            if re.search(r"\.\d{12}", text):  # it shows last digits
+            if "neuralobj check" in text:  # whose many replays would be slow with that exp
+                text = re.sub(r"(\.\d{12})\d+", r"\1...", text)
+            elif re.search(r"\.\d{12}", text):  # it shows last digits
                 use_rounded_exp(patch)
             run_block(language, re.sub(f"(?m)^{indent}", "", text), names, cli)
 
@@ -63,5 +65,7 @@ def test_the_report_s_commands_run(cli):
     commands = re.findall(r"`(?:neuralobj compare )?((?:xor|nand|voting|mpg|wine) --.*?)`", report)
     assert len(commands) > 10
     for command in commands:
-        status, out, _ = cli("compare", *command.split(), "--runs", 1, "--epochs", "0,0")
+        status, out, _ = cli(
+            "compare", *command.split(), "--runs", 1, "--epochs", "0,0", "--hidden", 1
+        )
         assert (status, "baseline" in out) == (0, True), command

@@ -40,7 +40,9 @@ def parse_document(text: str, kind: Format) -> Document:
             raise InputError(f"the {kind.noun} is cut off, at line {error.lineno}") from None
         raise InputError(f"the {kind.noun} is damaged: line {error.lineno}: {error.msg}") from None
     if not isinstance(document, dict) or document.get("format") != kind.name:
-        raise InputError(f'not a {kind.noun}: it is JSON, but lacks "format": "{kind.name}"')
+        found = document.get("format") if isinstance(document, dict) else None
+        has = f'has "format": {reprlib.repr(found)}, not' if found else 'lacks "format":'
+        raise InputError(f'not a {kind.noun}: it is JSON, but {has} "{kind.name}"')
     version = check_int("version", document.get("version"))
     if version > kind.version:
         raise InputError(

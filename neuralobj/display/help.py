@@ -36,5 +36,7 @@ def suggestion(message: object) -> str:
     """Advice for someone who has sent an unknown message."""
     from difflib import get_close_matches
 
+    if str(message).lower() == "load":
+        return "load_net(path) gives back a saved net."
     nearest = get_close_matches(str(message).lower()[:LONGEST_TYPO], MESSAGES, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else "'help' lists the messages."

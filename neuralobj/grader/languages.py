@@ -53,6 +53,10 @@ BY_SUFFIX = {
 
 def language_of(path: str) -> Language:
     suffix = os.path.splitext(path)[1].lower()
+    if os.path.isdir(path):
+        raise InputError(
+            f"this is a folder; name its solutions, as in {os.path.join(path, '*.lisp')}"
+        )
     if suffix not in BY_SUFFIX:
         raise InputError(
             f"a solution's name must end in {', '.join(BY_SUFFIX)}; for a port in another"

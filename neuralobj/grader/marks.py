@@ -86,9 +86,11 @@ class Grade:
         lines = [f"{printable(self.file)}: {self.score} of {self.max_score}"]
         status_width = max(len(part.status) for part in self.parts)
         name_width = max(len(part.name) for part in self.parts)
-        for part in self.parts:
+        for before, part in zip([None, *self.parts], self.parts):
+            is_repeated = before is not None and before.explanation() == part.explanation()
+            explanation = ["The same."] if is_repeated and part.reason else part.explanation()
             start = f"  {part.status:{status_width}}  {part.name:{name_width}}  "
-            for n, line in enumerate(part.explanation() or [""]):
+            for n, line in enumerate(explanation or [""]):
                 lines.append(((" " * len(start) if n else start) + line).rstrip())
         return "\n".join(lines)
 

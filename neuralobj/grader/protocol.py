@@ -15,6 +15,8 @@ from neuralobj.kernel import Matrix, Vector
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.reader import parse_number
 
+ONE_NET = " If it has only one of the nets, say which with --net."
+
 Example = tuple[Vector, Vector]
 
 
@@ -79,9 +81,11 @@ def ask(command: list[str], run: Run, requests: Sequence[Request]) -> list[Vecto
     finally:
         process.close()
     if not answers:
-        raise Missing(f"After `{requests[0].text}` it prints no line of = and numbers.")
+        raise Missing(f"After `{requests[0].text}` it prints no line of = and numbers.{ONE_NET}")
     if len(answers) != len(asked):
-        raise Fault(f"It gives {counted(len(answers), 'answer')} to {len(asked)} questions.")
+        raise Fault(
+            f"It gives {counted(len(answers), 'answer')} to {len(asked)} questions.{ONE_NET}"
+        )
     for request, numbers in zip(asked, answers):
         if len(numbers) != request.answer:
             raise Fault(

@@ -37,7 +37,7 @@ def as_json(grades: list[Grade]) -> str:
 
 def as_csv(grades: list[Grade]) -> str:
     reasons = [
-        " ".join(f"{part.name}: {part.reason}" for part in grade.parts if not part)
+        " ".join(f"{p.name}: {' '.join(p.explanation())}" for p in grade.parts if p.explanation())
         for grade in grades
     ]
     return csv_text([*row, reason] for row, reason in zip(_table(grades), ["reasons", *reasons]))

@@ -111,8 +111,15 @@ class Comparison:
         count = len(self.measured)
         if count == 1:
             return ""
+        is_held_out = isinstance(self.trial, HeldOut)
+        if not (is_held_out or any(measured.score for measured in self.measured)):
+            return (
+                "No run converged, so convergence cannot tell these apart. Give more epochs, or"
+                " give k folds to compare their scores on held-out rows."
+            )
         if not any(difference.is_real for difference in self.differences):
-            return "No combination differs from the baseline by more than chance."
+            what = "its score" if is_held_out else "how often it converges"
+            return f"No combination differs from the baseline by more than chance, in {what}."
         best = max(range(count), key=self._merit)
         pairs = count * (count - 1) // 2  # since any of them could have come out best
         level = [

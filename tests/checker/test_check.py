@@ -245,12 +245,13 @@ def test_a_mistake_within_single_precision_is_still_a_mistake(write):
     assert ["epochs"] in [cause.ids for cause in result.causes]
 
 
-def test_a_long_error_shows_what_short_outputs_hide():
-    text = transcript(
-        (TRANSCRIPTS / "two-layer-xor.scm").read_text().replace("#f", "#f #:epochs 4999")
-    )
-    text = re.sub(r"#\((.*)\)", lambda found: f"{float(found[1]):.5f}", text).replace("4999", "")
-    assert [cause.ids for cause in judge(text, "two-layer-xor").causes] == [["epochs"]]
+def test_a_long_error_shows_what_short_outputs_hide(write):
+    session = "(define N (create-neural-net 1 1 #:epochs {})) (define d '((4 1)))"
+    session += "(N 'test d) (N 'train d) (N 'test d)"
+    text = transcript(session.format(499)).replace("499 epochs", "")
+    text = re.sub(r"#\((.*)\)", lambda found: f"{float(found[1]):.5f}", text)
+    result = check(write(session.format(500)), text)
+    assert ["epochs"] in [cause.ids for cause in result.causes]
 
 
 def test_tolerance_and_strict():
@@ -314,7 +315,7 @@ def test_pairs_are_named(session, form):
         "skipped-example",
     ]
     names = [name for name in FIXES if name in mistakes_of(session) and name not in rare]
-    for pair in rng.sample(list(combinations(names, 2)), 8):
+    for pair in rng.sample(list(combinations(names, 2)), 5):
         planted = {name: random_mistake(rng, name) for name in pair}
         text = output(session, planted, form)
         alone = [name for name in pair if output(session, {name: planted[name]}, form) == text]

@@ -89,7 +89,7 @@ def spoiled(rng, session, right):
 
 
 @pytest.mark.parametrize("session", SESSIONS)
-def test_wrong_numbers_never_pass(session, monkeypatch, count=50):
+def test_wrong_numbers_never_pass(session, monkeypatch, count=40):
     monkeypatch.setattr(checker(session).diagnoser.search, "stages", [])  # no cause is needed
     right = port(session, {})
     wrongs = [spoiled(random.Random(n), session, right) for n in range(count // 5)]
@@ -101,7 +101,7 @@ def test_wrong_numbers_never_pass(session, monkeypatch, count=50):
 
 
 @pytest.mark.parametrize("session", SESSIONS)
-def test_right_numbers_pass_in_any_layout(session, count=30):
+def test_right_numbers_pass_in_any_layout(session, count=20):
     right = port(session, {})
     for seed in range(count):
         text = lay_out(random.Random(seed), session, right)

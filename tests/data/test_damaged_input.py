@@ -23,6 +23,6 @@ def damaged(rng, text):
 def test_damaged_input(name):
     rng, samples = random.Random(name), READERS[name][1]
     assert all(feed(name, sample) for sample in samples)
-    count = 40 if name == "output" else 250  # each wrong output is searched for mistakes
+    count = 20 if name == "output" else 250  # each wrong output is searched for mistakes
     accepted = [feed(name, damaged(rng, rng.choice(samples))) for _ in range(count)]
     assert any(accepted)

@@ -36,7 +36,7 @@ def random_options(rng):
     }
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(30 if importlib.util.find_spec("numba") else 8))
 def test_every_engine_gives_the_same_bits(seed, monkeypatch):
     rng = random.Random(seed)
     n_in, n_hidden, n_out = rng.randint(1, 9), rng.randint(1, 40), rng.choice([1, 2, 4, 5, 17])

@@ -142,3 +142,15 @@ def test_the_picture_has_training_and_held_out_curves():
     curves = [line for line in axes.lines if len(line.get_xdata())]
     assert [line.get_linestyle() for line in curves] == ["-", "--"] * 2
     assert (len(axes.collections), curves[0].get_xdata()[-1]) == (4, 20)
+
+
+def test_when_nothing_converges_it_claims_no_likeness():
+    text = str(compare("xor", learning_rate=[0, 1], epochs=5, runs=2))
+    assert text.endswith("give k folds to compare their scores on held-out rows.")
+
+
+def test_a_predictor_warns_far_outside_its_rows():
+    predict = train_predictor(LINE, hidden=2, epochs=5, seed=1)
+    with pytest.warns(UserWarning, match="row 2: input 1 is 90, far outside the -8 to 7") as caught:
+        predict([[20], [90]])
+    assert caught[0].filename == __file__

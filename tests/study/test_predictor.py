@@ -93,6 +93,7 @@ def test_without_a_header_columns_go_by_place(write):
     assert predictor(write("9 3.5 1\n")) == predictor(write("3.5,1\n")) == predictor([[3.5, 1]])
 
 
+@pytest.mark.filterwarnings("ignore:row 1. t is 50")
 def test_names_that_differ_only_in_case():
     predictor = train_predictor(CASES / "case-columns.csv", target="y", **QUICK)
     assert predictor({"T": 50, "t": 2}) == predictor([2, 50]) != predictor([50, 2])

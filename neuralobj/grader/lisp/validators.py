@@ -168,7 +168,7 @@ def _check_average(folds: list[Fold], data: list[Any], result: float) -> list[st
         return []
     if is_near(result, fmean(map(fmean, errors))):
         return ["It averages the folds' averages, which weighs the rows of a small fold more."]
-    raise Fault(f"The average error of the held-out rows is {shown(right)}, not {shown(result)}.")
+    raise Fault(f"It should return the average error, {shown(right)}, and returns {shown(result)}.")
 
 
 def _check_results(ask: Ask, k: list[int]) -> None:
@@ -179,7 +179,7 @@ def _check_results(ask: Ask, k: list[int]) -> None:
     if not is_near(found, right):
         raise Fault(
             f"It does not call net-build. For a net whose outputs are all 0.5, the held-out rows'"
-            f" average error is {shown(right)}, not {shown(found)}."
+            f" average error should be {shown(right)}, and it returns {shown(found)}."
         )
     levels = [0.1, 0.9] * 6
     easy = [[[level, n / 11], [level]] for n, level in enumerate(levels)]
