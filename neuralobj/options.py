@@ -96,7 +96,8 @@ def find_deltas_with_bias(layers: Sequence[Layer], i: Vector, c: Vector) -> Vect
     w, osum, o, odelta = layers[1]
     _, _, x, xdelta = layers[3]
     activate(v, i, hsum, h)
-    x[0] = layers[2][0][0][0]
+    constants = layers[2][0][0]
+    x[0] = constants[0]  # the bias
     for k in range(len(h)):
         x[k + 1] = h[k]
     activate(w, x, osum, o)

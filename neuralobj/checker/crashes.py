@@ -9,7 +9,7 @@ LONGEST_QUOTE = 200
 _SIGNS = re.compile(
     r"""Unhandled\ [A-Z] | debugger\ invoked | Exception\ in\ thread | panicked\ at
       | Segmentation\ fault | core\ dumped | Aborted | Floating\ point\ exception | stack\ smashing
-      | Assertion\ .*\ failed | terminate\ called | ^panic: | ^\*\*\*\ - | ^Error\ in\b
+      | Assertion\ .*\ failed | terminate\ called | ^panic: | ^\*\*\*\ - | ^Error\ in\ \S+\(
       | ^[\w.]*[a-z](?:Error|Exception)(?::\ +[^\d\s.+-] | $)  # but not "meanError: 0.1"
       | ^\S+:\ (?:contract\ violation | undefined | arity\ mismatch | index\ is\ out | division\ by)
       | ^;(?:Unbound|The\ object) | \berror:\ [a-z]{2,}\ [a-z]

@@ -1,8 +1,8 @@
 """Says how far a right port may be off, and which mistakes explain one that is off by more."""
 
 from neuralobj.checker import mistakes as known
-from neuralobj.checker.comparison import Comparison, Miss
 from neuralobj.checker.drift import IN_DOUBLES, IN_SINGLES, Drift
+from neuralobj.checker.findings import Findings, Miss
 from neuralobj.checker.mistakes import FIXES, ErrorFormula, Mistake
 from neuralobj.checker.reference import OUTPUT, Reference
 from neuralobj.checker.replay import Mistakes, Replayer
@@ -33,7 +33,7 @@ class Diagnoser:
     def in_doubles(self) -> Vector:
         return self.drift.in_doubles if self.tolerance is None else self.strictest
 
-    def allowances_for(self, found: Comparison) -> tuple[Vector, list[Miss]]:
+    def allowances_for(self, found: Findings) -> tuple[Vector, list[Miss]]:
         """The tightest allowance that the numbers keep to, or else the widest, and their misses."""
         allowances = self.strictest
         if self.tolerance is None and found.misses(allowances):
@@ -42,7 +42,7 @@ class Diagnoser:
                 allowances = self.drift.in_singles
         return allowances, found.misses(allowances)
 
-    def causes(self, found: Comparison, epochs: list[int]) -> tuple[list[Cause], bool]:
+    def causes(self, found: Findings, epochs: list[int]) -> tuple[list[Cause], bool]:
         """What explains numbers that are off, and whether their errors stay unexplained."""
         widest, misses = self.allowances_for(found)
         if all(miss.slot in found.errors for miss in misses):
@@ -54,7 +54,7 @@ class Diagnoser:
             return [self._cause([known.ROUGH._replace(value=distance)])], False
         return explained
 
-    def explain(self, found: Comparison, epochs: list[int]) -> tuple[list[Cause], bool]:
+    def explain(self, found: Findings, epochs: list[int]) -> tuple[list[Cause], bool]:
         """The same, by replays alone."""
         allowances = tight = self._in_doubles_roomily()
         if self.tolerance is None and not self._is_double(found):
@@ -64,25 +64,34 @@ class Diagnoser:
             explanations = self.search.causes(found.seen(tight, epochs, errors=True))
         return self._with_errors(explanations, found, allowances)
 
-    def misses_in_doubles(self, found: Comparison) -> list[Miss]:
+    def misses_in_doubles(self, found: Findings) -> list[Miss]:
         """If the port computes in doubles, the numbers that are off by more than those allow."""
         if self.tolerance is None and self._is_double(found) and found.misses(self.strictest):
             return found.misses(self.drift.in_doubles)
         return []
 
-    def hides_an_epoch(self, found: Comparison, allowances: Vector) -> bool:
+    def fit_without_drift(self, found: Findings) -> list[str]:
+        """For numbers that doubles do not excuse: the mistakes that print just these in doubles."""
+        if self.tolerance is not None or not self.reference.is_classic:
+            return []
+        if not (found.misses(self.strictest) and found.misses(self.in_doubles)):
+            return []
+        seen = found.seen(self.in_doubles, [])
+        return [] if self.search.fits((), seen) else sorted(set(self.search.hidden(seen)))
+
+    def hides_an_epoch(self, found: Findings, allowances: Vector) -> bool:
         """Whether the allowance is so wide that one epoch more would make no difference."""
         longer = known.EPOCHS._replace(value=self.search.net.settings["epochs"] + 1)
         is_trained = self.search.epochs_slot is not None and self.reference.is_classic
         return is_trained and self.search.fits((longer,), found.seen(allowances, []))
 
-    def could_be_singles(self, found: Comparison) -> bool:
+    def could_be_singles(self, found: Findings) -> bool:
         """On a session that is too long to measure what single floats would do to it."""
         if self.drift.knows_singles or self.tolerance is not None or self._is_double(found):
             return False
         return all(miss.slot not in self.untrained for miss in found.misses(self.drift.in_singles))
 
-    def blind_spots(self, found: Comparison | None, allowances: Vector) -> list[str]:
+    def blind_spots(self, found: Findings | None, allowances: Vector) -> list[str]:
         """For an output that passes: the mistakes that would have passed too."""
         if not self.reference.is_classic:
             return []
@@ -106,7 +115,7 @@ class Diagnoser:
             return self.strictest
         return [min(10 * allowance, WIDEST_FIT) for allowance in self.drift.in_doubles]
 
-    def _is_double(self, found: Comparison) -> bool:
+    def _is_double(self, found: Findings) -> bool:
         """Whether some numbers before training are printed, and right, past single precision."""
         wrong = {miss.slot for miss in found.misses(self.strictest)}
         return any(
@@ -115,7 +124,7 @@ class Diagnoser:
             for number, rounding in zip(found.taken.get(n, []), found.roundings.get(n, []))
         )
 
-    def _roughness(self, found: Comparison, allowances: Vector) -> float | None:
+    def _roughness(self, found: Findings, allowances: Vector) -> float | None:
         """How far the outputs are off, if all are near and most of the untrained ones are off."""
         misses = [miss for miss in found.misses(allowances) if miss.slot not in found.errors]
         untrained = [n for n in self.untrained if self.reference.slots[n].kind == OUTPUT]
@@ -126,7 +135,7 @@ class Diagnoser:
         return float(f"{farthest * 1.5:.1g}") if is_rough else None
 
     def _with_errors(
-        self, explanations: list[Mistakes], found: Comparison, allowances: Vector
+        self, explanations: list[Mistakes], found: Findings, allowances: Vector
     ) -> tuple[list[Cause], bool]:
         """Add to each explanation of the outputs whatever explains the errors."""
         causes, has_odd_error = [], False

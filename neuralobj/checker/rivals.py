@@ -4,7 +4,7 @@ A label can fail an output, but never pass it: for a pass, the rivals must agree
 """
 
 from neuralobj.checker import wording
-from neuralobj.checker.comparison import Comparison
+from neuralobj.checker.findings import Findings
 from neuralobj.checker.layout import Reading
 from neuralobj.checker.precision import most_decimals, shows
 from neuralobj.checker.result import Result
@@ -12,13 +12,13 @@ from neuralobj.checker.scanner import Number
 from neuralobj.kernel import Vector
 
 
-def judge_rivals(found: Comparison, reading: Reading, allowances: Vector) -> Result | None:
+def judge_rivals(found: Findings, reading: Reading, allowances: Vector) -> Result | None:
     """The verdict if it hangs on which reading is meant, or if two remain and both are wrong."""
     reference, misses = found.reference, found.misses(allowances)
 
     def is_right(slot: int, numbers: list[Number]) -> bool:
         is_rounded = most_decimals(numbers) > 1  # 0 is no way of printing 0.4
-        return not Comparison(reference, {slot: numbers}, is_rounded).misses(allowances)
+        return not Findings(reference, {slot: numbers}, is_rounded).misses(allowances)
 
     for slot, numbers in reading.rivals if reading.is_tied or not misses else []:
         if _are_alike(numbers, reading.taken[slot], 0 if misses else 2 * allowances[slot]):

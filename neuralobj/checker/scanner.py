@@ -68,6 +68,7 @@ class Line(NamedTuple):
 def scan(text: str) -> tuple[list[Line], bool]:
     """The lines, and whether there were REPL prompts among them."""
     text = _COLOUR_OR_CLOCK.sub("", text).replace("\u2212", "-").replace("\xa0", " ")
+    text = re.sub(r"\.\.+", " ", text)  # dots that lead up to a number
     if re.search(r"\d,\d", text) and not re.search(r"(?<![\w.])\d?\.\d+(?![\d.])", text):
         text = re.sub(r"(?<![\d,])(\d+),(?=\d)", r"\1.", text)  # decimal commas
     texts, has_prompts = _without_commands(text.split("\n"))

@@ -80,19 +80,25 @@ class Search:
         """The simplest mistakes that explain the outputs and traces, one for each set of ids."""
         for stage in self.stages:
             found: dict[frozenset[str], Mistakes] = {}
+            is_proved = False
             for attempt in stage:
                 for mistakes in self._candidates(attempt, seen):
-                    if self.fits(mistakes, seen) and self._is_no_accident(mistakes, seen):
+                    if not self.fits(mistakes, seen):
+                        continue
+                    is_no_accident = self._is_no_accident(mistakes, seen)
+                    # Beside a cause that is proved, a round value that fits as well is as likely.
+                    if is_no_accident or all(_digits(m.value or 0) <= 1 for m in mistakes):
                         found.setdefault(frozenset(m.id for m in mistakes), mistakes)
+                        is_proved = is_proved or is_no_accident
                         break
-            if found:
+            if is_proved:
                 return sorted(found.values(), key=lambda m: self._contradicts(m, seen))
         return []
 
     def hidden(self, seen: Seen) -> list[str]:
         """The mistakes that a port could have, and still print these outputs."""
         nearby = [
-            EPOCHS._replace(value=self.net.settings["epochs"] + 1),
+            *(EPOCHS._replace(value=max(0, self.net.settings["epochs"] + n)) for n in (-1, 1)),
             RATE._replace(value=self.net.rate * 2),
             MOMENTUM[0]._replace(value=0.5),
             *([START._replace(value=0.5)] if self.net.exact else []),
@@ -182,7 +188,7 @@ class Search:
     def _likely_epochs(self, stated: list[int]) -> list[int]:
         right = self.net.settings["epochs"]
         usual = [1, 5, 20, 50, 100] if right < 100 else []
-        most = BUDGET / self.replayer.seconds_an_epoch / 2
+        most = BUDGET / (2 * self.replayer.seconds_an_epoch or 1)
         counts = dict.fromkeys([*stated[:2], right - 1, right + 1, *usual])
         return [count for count in counts if count != right and 0 <= count <= most]
 
@@ -212,8 +218,7 @@ class Search:
                     explained[f"{miss:.3g}"] = math.log10(min(miss, 1) / (tolerance or 1e-17))
         values = [m.value for m in mistakes if m.value is not None]
         is_off_by_one = values in ([self.net.settings["epochs"] + d] for d in (-1, 1))
-        digits = [len(f"{value:.12e}".split("e")[0].strip("-0.")) for value in values]
-        chosen = 0 if is_off_by_one else sum(digits) + DIGITS_A_VALUE * len(values)
+        chosen = 0 if is_off_by_one else sum(map(_digits, values)) + DIGITS_A_VALUE * len(values)
         return (
             sum(explained.values()) >= DIGITS_A_MISTAKE * len(mistakes) + chosen + DIGITS_TO_SPARE
         )
@@ -222,6 +227,11 @@ class Search:
         """Whether the output states other epochs than the port would have done."""
         epochs = [m.value for m in mistakes if m.id == EPOCHS.id] or [self.net.settings["epochs"]]
         return bool(seen.stated_epochs) and epochs[0] not in seen.stated_epochs
+
+
+def _digits(value: float) -> int:
+    """How many significant ones it takes to write."""
+    return len(f"{value:.12e}".split("e")[0].replace(".", "").strip("-0"))
 
 
 def _passes_near(a: Vector, b: Vector, slot: int, seen: Seen) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import chain
 
 from neuralobj.checker import wording
-from neuralobj.checker.comparison import Comparison, Miss
 from neuralobj.checker.crashes import crash_in
 from neuralobj.checker.diagnosis import Diagnoser
+from neuralobj.checker.findings import Findings, Miss
 from neuralobj.checker.labels import Labelled, label, stated_epochs
 from neuralobj.checker.layout import Reading, read_layout, results_in
 from neuralobj.checker.precision import most_decimals
@@ -20,7 +20,8 @@ from neuralobj.errors import InputTypeError
 from neuralobj.kernel import Vector
 from neuralobj.session import Session, read_session
 
-FEWEST_DECIMALS = 5
+FEWEST_DECIMALS = 5  # in some number
+FEWEST_OF_A_KIND = 3  # in some output, and in some error
 LARGE_DRIFT = 1e-4  # a difference that could hide a mistake, even where rounding could cause it
 
 
@@ -61,7 +62,10 @@ class Checker:
     def check(self, text: str, file: str = "output", with_notes: bool = True) -> Result:
         """`with_notes` adds to a pass what this session cannot reveal, which takes time."""
         result = self._judge(text, with_notes)
-        if not result and not result.causes and (crash := crash_in(text)):
+        crash = crash_in(text)
+        if crash and result:  # all the numbers were printed even so
+            result = replace(result, notes=[*result.notes, wording.crashed(*crash)])
+        elif crash and not result.causes:
             result = Result("different", wording.crashed(*crash))
         return replace(result, file=file, strict=self.strict)
 
@@ -78,7 +82,7 @@ class Checker:
             results = results_in(cells, reference.stated)
             return Result("different", wording.wrong_count(reference, text, results))
 
-        found = Comparison(reference, reading.taken, is_rounded=self.tolerance is None)
+        found = Findings(reference, reading.taken, is_rounded=self.tolerance is None)
         allowances, misses = diagnoser.allowances_for(found)
         if (result := judge_rivals(found, reading, allowances)) is not None:
             return result
@@ -93,25 +97,31 @@ class Checker:
         return Result("equivalent", wording.equivalent(found, ways), notes=notes)
 
     def _judge_doubles(
-        self, found: Comparison, allowances: Vector, epochs: list[int]
+        self, found: Findings, allowances: Vector, epochs: list[int]
     ) -> Result | None:
-        """For a port that computes in doubles, and is off by what only single floats excuse."""
+        """For numbers that only single floats excuse, where the port may not have used them."""
         misses = self.diagnoser.misses_in_doubles(found)
         if misses and (causes := self.diagnoser.explain(found, epochs)[0]):
             reason = wording.wrong_numbers(found, misses)
             return Result("different", reason, found.difference(misses[0]), causes)
         if misses and self.diagnoser.hides_an_epoch(found, allowances):
             return Result("inconclusive", wording.slight_drift(self.diagnoser))
+        if names := self.diagnoser.fit_without_drift(found):
+            return Result("inconclusive", wording.singles_or_mistake(self.diagnoser, names))
         return None
 
-    def _doubt(self, found: Comparison, reading: Reading) -> str | None:
+    def _doubt(self, found: Findings, reading: Reading) -> str | None:
         """Why numbers that agree are still no proof."""
         if reading.strays or not reading.is_own:
             return wording.unplaced(found, reading.strays)
-        decimals = most_decimals(found.numbers)
-        is_exact = list(chain(*found.values.values())) == list(chain(*self.reference.blocks))
-        if decimals < self.fewest_decimals and not is_exact:
-            return wording.few_decimals(decimals, self.fewest_decimals)
+        outputs = [n for n in found.taken if n not in found.errors]
+        each_kind = (outputs, FEWEST_OF_A_KIND), (found.errors, FEWEST_OF_A_KIND)
+        for slots, fewest in ((list(found.taken), self.fewest_decimals), *each_kind):
+            decimals = most_decimals(chain(*(found.taken[n] for n in slots)))
+            if decimals < fewest and any(
+                found.values[n] != self.reference.blocks[n] for n in slots
+            ):
+                return wording.few_decimals(decimals, self.fewest_decimals)
         large = found.misses([LARGE_DRIFT] * len(self.reference.slots))
         if large and self.tolerance is None:
             is_chaotic = not found.misses(self.diagnoser.in_doubles)
@@ -120,7 +130,7 @@ class Checker:
 
     def _different(
         self,
-        found: Comparison,
+        found: Findings,
         reading: Reading,
         misses: list[Miss],
         text: str,

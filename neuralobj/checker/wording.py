@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from neuralobj.checker.comparison import Comparison, Miss
 from neuralobj.checker.diagnosis import Diagnoser
+from neuralobj.checker.findings import Findings, Miss
 from neuralobj.checker.layout import Reading
 from neuralobj.checker.precision import has_exponent, most_decimals, shows
 from neuralobj.checker.reference import TRACE, Reference
@@ -40,7 +40,7 @@ def two_readings(reference: Reference, reading: Reading, slot: int, rival: list[
     )
 
 
-def unplaced(found: Comparison, strays: list[Number]) -> str:
+def unplaced(found: Findings, strays: list[Number]) -> str:
     taken = f"The numbers {shown(found.numbers)} agree"
     if not strays:
         return f"{taken}, but some are labelled as expected. Print the port's own results alone."
@@ -72,6 +72,13 @@ def slight_drift(diagnoser: Diagnoser) -> str:
     )
 
 
+def singles_or_mistake(diagnoser: Diagnoser, names: list[str]) -> str:
+    return (
+        f"The numbers are slightly off, as single floats would leave them, but also as with"
+        f" {listed(names)}. Print more digits, or use the session {diagnoser.short_session}."
+    )
+
+
 def too_long(diagnoser: Diagnoser) -> str:
     return (
         "The numbers differ after training, but this session is too long to measure whether single"
@@ -79,7 +86,7 @@ def too_long(diagnoser: Diagnoser) -> str:
     )
 
 
-def wrong_numbers(found: Comparison, misses: list[Miss]) -> str:
+def wrong_numbers(found: Findings, misses: list[Miss]) -> str:
     verb = "differs" if len(misses) == 1 else "differ"
     return f"{len(misses)} of the {counted(len(found.numbers), 'number')} {verb}."
 
@@ -105,7 +112,7 @@ def wrong_count(reference: Reference, text: str, results: list[Number]) -> str:
 
 
 def unexplained(
-    diagnoser: Diagnoser, found: Comparison, misses: list[Miss], results: list[Number]
+    diagnoser: Diagnoser, found: Findings, misses: list[Miss], results: list[Number]
 ) -> str:
     """For an output that no mistake fits: what is known all the same."""
     reference, count = found.reference, wrong_numbers(found, misses)
@@ -137,7 +144,7 @@ def unexplained(
     return f"{count} {said} {advice}{taken}"
 
 
-def equivalent(found: Comparison, ways: list[str]) -> str:
+def equivalent(found: Findings, ways: list[str]) -> str:
     slots = found.reference.slots
     absent = dict.fromkeys(str(s.quantity) for n, s in enumerate(slots) if n not in found.taken)
     left_out = f" The trace leaves out {listed(list(absent))}." if absent else ""
@@ -145,7 +152,7 @@ def equivalent(found: Comparison, ways: list[str]) -> str:
 
 
 def ways_of_differing(
-    found: Comparison, text: str, has_prompts: bool, all_numbers: int, diagnoser: Diagnoser
+    found: Findings, text: str, has_prompts: bool, all_numbers: int, diagnoser: Diagnoser
 ) -> list[str]:
     """How an output with the right numbers differs from the reference's text."""
     reference, is_halved = found.reference, found.is_halved()

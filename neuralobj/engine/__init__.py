@@ -9,7 +9,7 @@ from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
 from neuralobj.engine.python import after_training
 from neuralobj.engine.threads import cores
-from neuralobj.engine.together import is_compiled, map_side_by_side, train_all, train_together
+from neuralobj.engine.together import map_side_by_side, train_all, train_together, will_compile
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.options import inner_bias
@@ -23,7 +23,6 @@ __all__ = [
     "average_error",
     "checkpoints",
     "cores",
-    "is_compiled",
     "map_side_by_side",
     "outputs",
     "seconds_an_update",
@@ -32,6 +31,7 @@ __all__ = [
     "train_all",
     "train_in_python",
     "train_together",
+    "will_compile",
 ]
 
 

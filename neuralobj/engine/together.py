@@ -86,8 +86,8 @@ def train_together(
         yield done, nets
 
 
-def is_compiled(seconds: float) -> bool:
-    """Whether work of this many seconds of plain Python would be."""
+def will_compile(seconds: float) -> bool:
+    """Whether work of this many seconds of plain Python gets numba, which is loaded if so."""
     return choose(Work(), seconds).COMPILED
 
 
@@ -98,6 +98,6 @@ def map_side_by_side(
 
     Only compiled code gains by threads.
     """
-    if is_compiled(seconds):
+    if will_compile(seconds):
         return threads.map_in_threads(function, items)
     return list(map(function, items))

@@ -111,7 +111,9 @@ def _mark(solution: Solution, path: str) -> list[Part]:
     if not (loaded := judged("loading", solution.start_part)):
         return all_lost(path, Part("", loaded.status, f"While loading: {loaded.reason}")).parts
     is_scheme = solution.defines(scheme.FACTORY)
-    is_lisp = any(map(solution.defines, list(JUDGES)[3:] if is_scheme else list(JUDGES)[1:]))
+    # A solution of the Scheme assignment may well have helpers with the first few names.
+    helpers = ("sigmoid", "net-error", "forward-propagate") if is_scheme else ("sigmoid",)
+    is_lisp = any(solution.defines(name) for name in JUDGES if name not in helpers)
     if not (is_scheme or is_lisp):
         is_scheme = solution.language is SCHEME
     parts = mark_lisp_assignment(solution) if is_lisp or not is_scheme else []

@@ -142,6 +142,6 @@ def _cells(figures: dict[str, Any]) -> dict[str, str]:
     return {
         "converged": f"{figures['converged']:.0%}",
         "solved": f"{figures['solved']:.0%}",
-        "epochs": "-" if epochs is None else f"{epochs:,.0f}",
+        "at epoch": "-" if epochs is None else f"{epochs:,.0f}",
         "error": f"{figures['median_error']:.1e}",
     }

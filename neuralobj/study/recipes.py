@@ -5,6 +5,7 @@ Everything here, scaling included, sees the training rows alone.
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from neuralobj import engine, generator
@@ -13,6 +14,7 @@ from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_bool, check_size
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.display.progress import Advance
+from neuralobj.errors import InputError
 from neuralobj.net import Net, Settings
 from neuralobj.options import with_options
 from neuralobj.study.fitted import Fitted
@@ -99,8 +101,20 @@ def fit(
     recipe: Recipe, sets: Sequence[tuple[list[Example], int]], classes: bool, advance: Advance
 ) -> list[Fitted]:
     """Fit each (rows, seed). The amounts given to `advance` add up to one for each."""
-    if not recipe.plain:
-        return [_fit_committee(recipe, rows, seed, classes, advance) for rows, seed in sets]
+    if recipe.plain:
+        fits = _fit_lone_nets(recipe, sets, advance)
+    else:
+        fits = [_fit_committee(recipe, rows, seed, classes, advance) for rows, seed in sets]
+    rows = (row for fitted in fits for net in fitted.nets for w in net.weights for row in w)
+    if not all(map(math.isfinite, chain.from_iterable(rows))):
+        settings = ", ".join(f"{name} {recipe.settings[name]}" for name in recipe.given)
+        raise InputError(f"the weights grew without bound with {settings}; try a lower rate")
+    return fits
+
+
+def _fit_lone_nets(
+    recipe: Recipe, sets: Sequence[tuple[list[Example], int]], advance: Advance
+) -> list[Fitted]:
     fits, examples = zip(*(prepare(recipe, rows) for rows, _ in sets))
     nets = [recipe.new_net(its_examples, seed) for its_examples, (_, seed) in zip(examples, sets)]
     epochs = recipe.settings["epochs"]

@@ -404,3 +404,22 @@ def test_options_and_displayed_values_are_compared(write, old, new):
     assert check(write(session), single(transcript(session))).verdict == "equivalent"
     wrong = check(write(session), transcript(session.replace("rate 0.3", "rate 0.4")))
     assert (wrong.verdict, wrong.causes) == ("different", [])
+
+
+def test_errors_need_decimals_of_their_own():
+    assert judge(lay_out("{o!r}", "error {:.1f}")).verdict == "inconclusive"
+
+
+def test_a_crash_after_the_last_number_is_quoted():
+    result = judge(lay_out("{o!r}") + "Segmentation fault")
+    assert (bool(result), "Segmentation fault" in result.notes[-1]) == (True, True)
+
+
+def test_a_session_that_only_displays(write):
+    assert check(write("(define N (create-neural-net 2 1)) (display (N 'weights))"), "[[1, 1]]")
+
+
+def test_few_digits_give_every_likely_cause_and_no_pass():
+    halved = judge(output("example-1", {"epochs": 500}, "{:.5f}"))
+    assert ["epochs"] in [cause.ids for cause in halved.causes]
+    assert not judge(output("example-1", {"epochs": 999}, "{:.5f}"))

@@ -46,6 +46,7 @@ def lost(result):
             "(defpackage :hw (:use :cl)) (in-package :hw) (ccl::save) (quit) (loop) ;",
         ),
         (";;; A solution", '(defun sigmoid (u) "To do") (read) (print "caf\u00e9") ) ;'),
+        ("worst ~A, mean ~A", "worst...~A mean...~A"),
         (SIGMOID, f"(progn (print u) {SIGMOID})"),
         (
             *("(apply #'back-propagate datum", "(apply #'update datum"),
@@ -53,7 +54,16 @@ def lost(result):
             *("(defun errors", "(defun back-propagate (d a v w) (update d a v w)) (defun errors"),
         ),
     ],
-    ids=["as it is", "other half", "doubles", "odd forms", "stub first", "prints", "own update"],
+    ids=[
+        "as it is",
+        "other half",
+        "doubles",
+        "odd forms",
+        "stub first",
+        "dots",
+        "prints",
+        "own update",
+    ],
 )
 def test_what_the_assignment_allows(write, changes):
     result = grade(write(changed(RIGHT, *changes), "hw.lisp"))
@@ -84,6 +94,7 @@ def test_what_the_assignment_allows(write, changes):
         ("net-build", "fail", "(< (reduce #'max errors)", "(< (mean errors)", "stops though"),
         ("net-build", "fail", "(mean errors))", "(reduce #'+ errors))", "print the mean error"),
         ("simple-generalization", "fail", HALVES, "(subseq data 0 half) (subseq data 0 half)", "trained on them"),
+        ("net-build", "fail", "worst ~A, mean ~A", "alpha 0.1 ~*~*", "print the worst error"),
         ("simple-generalization", "fail", HALVES, "(subseq data half) (subseq data 0 half)", "first half"),
         ("simple-generalization", "fail", "(mean (held", "(reduce #'+ (held", "average error"),
         ("k-fold-validation", "fail", FOLDS, "data", "trained on them"),

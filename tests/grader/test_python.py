@@ -178,3 +178,16 @@ def test_an_absent_interpreter(cli, write, monkeypatch):
 def test_bad_requests(options, message):
     with pytest.raises(InputError, match=message):
         grade(**options)
+
+
+def test_printing_through_a_kept_stdout_counts(write):
+    solution = """
+import contextlib, sys
+from neuralobj import backprop
+from neuralobj.backprop import *
+out = sys.stdout
+def net_build(*arguments):
+    with contextlib.redirect_stdout(out):
+        return backprop.net_build(*arguments, seed=42)
+"""
+    assert grade(write(solution, "hw.py")).parts[4].status == "pass"

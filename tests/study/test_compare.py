@@ -154,3 +154,13 @@ def test_a_predictor_warns_far_outside_its_rows():
     with pytest.warns(UserWarning, match="row 2: input 1 is 90, far outside the -8 to 7") as caught:
         predict([[20], [90]])
     assert caught[0].filename == __file__
+
+
+def test_a_varied_number_of_epochs_labels_its_rows():
+    lines = str(compare("xor", epochs=[3, 7], runs=1)).splitlines()
+    assert [line.split()[0] for line in lines[4:7]] == ["epochs", "3", "7"]
+
+
+def test_training_that_runs_away_is_a_clear_error():
+    with pytest.raises(InputError, match="grew without bound with learning_rate 5"):
+        evaluate(LINE, plain=True, learning_rate=5, weight_decay=0.9, epochs=200, k=2, runs=2)

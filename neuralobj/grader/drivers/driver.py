@@ -9,7 +9,6 @@ import _thread
 import ast
 import contextlib
 import inspect
-import io
 import json
 import os
 import signal
@@ -115,11 +114,12 @@ def main() -> None:
     sys.path[:] = [*sys.path[1:], folder, package]
     sys.argv[:] = files[-1:]
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    with contextlib.redirect_stdout(io.TextIOWrapper(open(os.devnull, "wb"), "utf-8")):
-        for file in files:
-            load(file)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # and not sys.stdout, which a solution may keep
+    for file in files:
+        load(file)
+    sys.stdout.flush()
+    os.dup2(2, 1)
     report("value", [list(map(arity, json.loads(requests.readline()))), troubles])
     for line in requests:
         call(*json.loads(line))

@@ -4,6 +4,7 @@ No random number has to match, so any generator will do.
 """
 
 import random
+import re
 from itertools import chain, pairwise, permutations, product
 from typing import Any, NamedTuple
 
@@ -12,8 +13,8 @@ from neuralobj.checker.precision import shows
 from neuralobj.checker.scanner import scan
 from neuralobj.errors import counted
 from neuralobj.grader.lisp.asking import Ask
-from neuralobj.grader.lisp.stand_ins import error_of, forward_propagate
-from neuralobj.grader.marks import Fault
+from neuralobj.grader.lisp.stand_ins import TINY, error_of, forward_propagate
+from neuralobj.grader.marks import Fault, Misshapen
 from neuralobj.grader.values import is_near, row_numbers, shown, small_matrix, v_and_w
 from neuralobj.kernel import Matrix
 
@@ -21,8 +22,8 @@ from neuralobj.kernel import Matrix
 ROWS, N_IN, HIDDEN, N_OUT = 7, 3, 12, 2
 ALPHA, BOUNDS, ITERATIONS, MODULO = 0.75, 0.25, 13, 5
 SHAPES = [(HIDDEN, 1 + N_IN), (N_OUT, HIDDEN)]
-TINY = 1e-7  # bounds that make every start as good as 0
 JUST_TOO_FAR = 9e-5  # an output off by this has an error of 4e-9, whose seventh is below 1e-9
+PRINTED_ERROR = re.compile(r"\d?\.\d\d+(?:[edfsl][-+]?\d+)?|\d\.?\d?[edfsl]-\d+", re.IGNORECASE)
 SAME_ORDER = (
     "It takes the examples in the same order in every iteration. Is the result of shuffle used?"
 )
@@ -34,7 +35,7 @@ DATA = backprop.convert_data(
 FIXED = [small_matrix(*shape, _rng, bound=0.5) for shape in SHAPES]
 
 
-class Step(NamedTuple):
+class Call(NamedTuple):
     """A call to back-propagate."""
 
     row: int
@@ -43,7 +44,7 @@ class Step(NamedTuple):
 
 
 def judge_net_build(ask: Ask) -> None:
-    steps: list[Step] = []
+    steps: list[Call] = []
 
     def back_propagate(datum: Any, alpha: Any, v: Matrix, w: Matrix) -> list[Matrix]:
         row = next((n for n, known in enumerate(DATA) if is_near(datum, known)), None)
@@ -55,7 +56,7 @@ def judge_net_build(ask: Ask) -> None:
             raise Fault(f"It goes on long past its {ITERATIONS} iterations.")
         if not steps:
             _check_start(v_and_w([v, w], SHAPES))
-        steps.append(Step(row, [v, w], backprop.back_propagate(datum, ALPHA, v, w)))
+        steps.append(Call(row, [v, w], backprop.back_propagate(datum, ALPHA, v, w)))
         return steps[-1].after
 
     arguments = DATA, HIDDEN, ALPHA, BOUNDS, ITERATIONS, MODULO
@@ -100,11 +101,11 @@ def _check_order(rows: list[int]) -> None:
         raise Fault(SAME_ORDER)
 
 
-def _check_chain(steps: list[Step], result: list[Matrix]) -> None:
+def _check_chain(steps: list[Call], result: list[Matrix]) -> None:
     for earlier, later in pairwise(steps):
         for name, given, right in zip("VW", later.before, earlier.after):
             if not is_near(given, right):
-                raise Fault(f"It does not go on from the {name} that back-propagate returned.")
+                raise Misshapen(f"It does not go on from the {name} that back-propagate returned.")
     if not is_near(result, steps[-1].after):
         raise Fault("It returns other matrices than those that back-propagate last returned.")
 
@@ -138,15 +139,16 @@ def _check_stopping(ask: Ask) -> None:
 def _check_results(ask: Ask) -> None:
     """From weights of nearly 0, two iterations on three rows can end in only 36 ways."""
     _check_start(v_and_w(ask(DATA, HIDDEN, 0.0, BOUNDS, 1, 1), SHAPES))
-    endings = {}
-    for orders in product(permutations(range(3)), repeat=2):
-        weights = [[[0.0] * columns] * rows for rows, columns in SHAPES]
-        for row in chain(*orders):
-            weights = backprop.back_propagate(DATA[row], ALPHA, *weights)
-        endings[orders] = weights
     is_shuffled = False
-    for _ in range(12):
-        found = v_and_w(ask(DATA[:3], HIDDEN, ALPHA, TINY, 2, 1), SHAPES)
+    for hidden in range(1, 1 + HIDDEN):  # so that even a fixed seed gives other shuffles
+        shapes = [(hidden, 1 + N_IN), (N_OUT, hidden)]
+        endings = {}
+        for orders in product(permutations(range(3)), repeat=2):
+            weights = [[[0.0] * columns] * rows for rows, columns in shapes]
+            for row in chain(*orders):
+                weights = backprop.back_propagate(DATA[row], ALPHA, *weights)
+            endings[orders] = weights
+        found = v_and_w(ask(DATA[:3], hidden, ALPHA, TINY, 2, 1), shapes)
         fitting = [orders for orders, weights in endings.items() if is_near(found, weights)]
         if not fitting:
             raise Fault(
@@ -165,22 +167,24 @@ def _check_results(ask: Ask) -> None:
 def _check_printing(ask: Ask) -> None:
     """With an alpha of 0, the errors are the same whenever it looks. The wording is free."""
 
-    def times_printed(print_all: bool) -> tuple[int, int, list[int]]:
-        arguments = [DATA, HIDDEN, 0.0, BOUNDS, ITERATIONS, MODULO, *([True] if print_all else [])]
-        weights = v_and_w(ask(*arguments), SHAPES)
-        errors = [error_of(datum, weights) for datum in DATA]
-        numbers = [number for line in scan(ask.printed)[0] for number in line.numbers]
-        worst, mean, *each = (
-            sum(shows(number, x, 1e-6) for number in numbers)
-            for x in (max(errors), backprop.average(errors), *errors)
-        )
-        return worst, mean, each
+    def times_printed(data: list[Any], *print_all: bool) -> list[int]:
+        """How often the worst error, the mean, and each row's are among the numbers printed."""
+        weights = v_and_w(ask(data, HIDDEN, 0.0, BOUNDS, ITERATIONS, MODULO, *print_all), SHAPES)
+        errors = [error_of(datum, weights) for datum in data]
+        (line,), _ = scan(" ".join(PRINTED_ERROR.findall(ask.printed)))
+        wanted = max(errors), backprop.average(errors), *errors
+        return [sum(shows(number, x, 1e-6) for number in line.numbers) for x in wanted]
 
-    worst, mean, _ = times_printed(False)
-    if not (worst and mean):
-        absent = "mean" if worst else "worst"
-        raise Fault(f"Every modulo iterations it should print the {absent} error, and does not.")
-    if min(worst, mean) >= ITERATIONS:
-        raise Fault(f"With a modulo of {MODULO}, it checks the errors in every iteration.")
-    if not all(times_printed(True)[2]):
+    # The errors of these two lie far apart, so that no other number can pass for both.
+    far_off = [[i, [[0.0], [1.0] if n else [0.5]]] for n, (i, _) in enumerate(DATA)]
+    for data in (DATA, far_off):
+        worst, mean, *_ = times_printed(data)
+        if not (worst and mean):
+            absent = "mean" if worst else "worst"
+            raise Fault(
+                f"Every modulo iterations it should print the {absent} error, and does not."
+            )
+        if min(worst, mean) >= ITERATIONS:
+            raise Fault(f"With a modulo of {MODULO}, it checks the errors in every iteration.")
+    if not all(times_printed(DATA, True)):
         raise Fault("With print-all-errors, it does not print the error of each row.")

@@ -27,7 +27,7 @@ def mark_lisp_assignment(solution: Solution) -> list[Part]:
         ask = Ask(solution, name, failed, is_helped=True)
         part = judged(name, partial(_judge, ask))
         # Some functions work with their own neighbours and not with correct ones: they share
-        # global weights, or make up for a result in another order. Their results decide.
+        # weights, or make up for a result in another order. Their results decide.
         if isinstance(part.fault, Crashed | Misshapen) and parts:
             part = judged(name, partial(_judge, ask._replace(is_helped=False))) or part
         parts.append(part)

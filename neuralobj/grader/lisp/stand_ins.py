@@ -9,6 +9,8 @@ from neuralobj.grader.marks import Fault, Misshapen
 from neuralobj.grader.values import is_number, shape_of, shown
 from neuralobj.kernel import Matrix
 
+TINY = 1e-7  # bounds that make every starting weight as good as 0, and every output 0.5
+
 PARAMETERS = {
     "sigmoid": "u",
     "net-error": "output correct-output",

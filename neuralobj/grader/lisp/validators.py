@@ -8,18 +8,17 @@ from typing import Any, NamedTuple
 from neuralobj import backprop
 from neuralobj.errors import counted
 from neuralobj.grader.lisp.asking import Ask
-from neuralobj.grader.lisp.stand_ins import check_datum, error_of, forward_propagate
+from neuralobj.grader.lisp.stand_ins import TINY, check_datum, error_of, forward_propagate
 from neuralobj.grader.marks import Fault, Misshapen
 from neuralobj.grader.values import is_near, number, row_numbers, shown, small_matrix
 from neuralobj.kernel import Matrix
 
 SETTINGS = {"num-hidden-units": 3, "alpha": 0.75, "initial-bounds": 0.25, "max-iterations": 11}
 N_IN, N_OUT = 6, 2
-TINY = 1e-7  # bounds that make every output 0.5
 LEARNED, NOT_LEARNED = 0.02, 0.04  # errors, where answering 0.5 for 0.1 or 0.9 costs 0.08
 
 
-class Fold(NamedTuple):
+class Built(NamedTuple):
     """A call to net-build, and the tests of the net that it returned."""
 
     trained: list[int]
@@ -88,9 +87,9 @@ def _rows(count: int) -> list[Any]:
     return backprop.scale_data(rows)
 
 
-def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Fold], float]:
+def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Built], float]:
     """The folds that a validator makes of the data, and its result."""
-    folds: list[Fold] = []
+    folds: list[Built] = []
     rows = {tuple(x > 0.5 for x in inputs): n for n, (inputs, _) in enumerate(data)}
 
     def row_of(datum: Any, callee: str) -> int:
@@ -110,7 +109,7 @@ def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Fold], float]:
             raise Fault("It builds more nets than there are rows.")
         rng, hidden = random.Random(len(folds)), int(SETTINGS["num-hidden-units"])
         weights = [small_matrix(hidden, 1 + N_IN, rng), small_matrix(N_OUT, hidden, rng)]
-        folds.append(Fold([row_of(datum, "net-build") for datum in its_data], weights, []))
+        folds.append(Built([row_of(datum, "net-build") for datum in its_data], weights, []))
         return weights
 
     def forward(datum: Any, v: Matrix, w: Matrix) -> Matrix:
@@ -136,7 +135,7 @@ def _check_settings(given: tuple[Any, ...]) -> None:
         raise Fault("It asks net-build to print all the errors.")
 
 
-def _check_tests(folds: list[Fold], count: int, case: str) -> list[list[int]]:
+def _check_tests(folds: list[Built], count: int, case: str) -> list[list[int]]:
     """The rows that each net is tested on, which should be just those it did not learn."""
     all_tested = []
     for fold in folds:
@@ -156,7 +155,7 @@ def _check_tests(folds: list[Fold], count: int, case: str) -> list[list[int]]:
     return all_tested
 
 
-def _check_average(folds: list[Fold], data: list[Any], result: float) -> list[str]:
+def _check_average(folds: list[Built], data: list[Any], result: float) -> list[str]:
     converted = backprop.convert_data(data)
     errors = []
     for fold in folds:

@@ -21,7 +21,7 @@ class Miss(NamedTuple):
     size: float
 
 
-class Comparison:
+class Findings:
     """`allowances`, wherever it appears, is how far each slot may be off beyond its rounding."""
 
     def __init__(
