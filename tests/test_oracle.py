@@ -5,7 +5,6 @@ import os
 import random
 import shutil
 import struct
-from decimal import Decimal
 
 import pytest
 from oracle.random_sessions import racket, random_session
@@ -49,8 +48,8 @@ def test_floats_print_as_in_racket():
         for digits in range(17)
         for exponent in range(-8, 24)
     ]
-    # Exactly between two shortest forms, as 644032739753519.25 is, repr and Racket part ways.
-    numbers = [x for x in numbers if len(Decimal(x).as_tuple().digits) not in (17, 18)]
+    # Many of these lie exactly between two shortest forms, as 644032739753519.25 does.
+    numbers += [rng.getrandbits(bits) / 2**n for bits in range(1, 54) for n in range(40)]
     (expected,) = racket([f"(for-each displayln '({' '.join(map(repr, numbers))}))"])
     assert list(map(format_float, numbers)) == expected.split()
 

@@ -11,6 +11,7 @@ from neuralobj.scheme.reader import String, Symbol
 SMALLEST_POSITIONAL = 1e-4  # smaller floats print with an exponent
 LARGE_EXPONENT = 14  # and so do those from 1e14 up,
 MOST_PADDING = 3  # unless their digits need no more zeros than this to reach the point
+FEW_BITS = 30  # after the point; a float with more never lies halfway between two short forms
 
 
 def format_number(number: Any) -> str:
@@ -25,18 +26,35 @@ def format_number(number: Any) -> str:
 
 def format_float(x: float) -> str:
     """The shortest digits that read back as x, laid out as Racket does."""
-    if SMALLEST_POSITIONAL <= abs(x) < 10**LARGE_EXPONENT or x == 0:
+    is_positional = SMALLEST_POSITIONAL <= abs(x) < 10**LARGE_EXPONENT
+    if x == 0 or (is_positional and not (x * 2**FEW_BITS).is_integer()):
         return repr(x)
     if not math.isfinite(x):
         return f"{x:+}.0"  # +inf.0, -inf.0 or +nan.0
-    decimal = Decimal(repr(abs(x)))
-    digits, exponent = "".join(map(str, decimal.as_tuple().digits)).rstrip("0"), decimal.adjusted()
+    digits, exponent = _shortest_digits(abs(x))
     sign = "-" if x < 0 else ""
     places = exponent + 1  # before the point
-    if exponent >= LARGE_EXPONENT and places - len(digits) <= MOST_PADDING:
+    if is_positional and places <= 0:
+        return f"{sign}0.{'0' * -places}{digits}"
+    if is_positional or (exponent >= LARGE_EXPONENT and places - len(digits) <= MOST_PADDING):
         return f"{sign}{digits[:places].ljust(places, '0')}.{digits[places:] or 0}"
     mantissa = f"{digits[0]}.{digits[1:]}" if digits[1:] else digits
     return f"{sign}{mantissa}e{exponent:+}"
+
+
+def _shortest_digits(x: float) -> tuple[str, int]:
+    """With the first digit's exponent. Halfway between two, Racket rounds up and repr to even."""
+
+    def digits_of(number: Decimal) -> str:
+        return "".join(map(str, number.as_tuple().digits)).rstrip("0")
+
+    shortest = Decimal(repr(x))
+    digits, exact = digits_of(shortest), digits_of(Decimal(x))
+    if exact == digits + "5":
+        above = str(int(digits) + 1)
+        if float(f"0.{above}e{shortest.adjusted() + 1}") == x:
+            digits = above
+    return digits, shortest.adjusted()
 
 
 def format_vector(numbers: list[Any]) -> str:
