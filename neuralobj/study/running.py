@@ -1,11 +1,13 @@
 """Trains a recipe on each fold and answers its held-out rows, here or on an executor."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor, as_completed
 from functools import partial
 from typing import TypeVar
 
 from neuralobj import engine
+from neuralobj.data.folds import split
 from neuralobj.display.progress import Advance
 from neuralobj.study import recipes
 from neuralobj.study.cost import plain_seconds
@@ -47,7 +49,9 @@ def run_batches(
     size = LANES if recipe.plain else 1
     if isinstance(executor, SpareCores) and (executor := executor.pool_for(seconds)):
         size = 1  # plain Python has no lanes
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    # Even batches, since a small last one would have narrower lanes compiled just for itself.
+    parts = split(len(items), math.ceil(len(items) / size))
+    batches = [items[part.start : part.stop] for part in parts]
     if executor is None:
         done = engine.map_side_by_side(partial(work, advance=advance), batches, seconds)
     else:
