@@ -76,7 +76,6 @@ def test_what_the_assignment_allows(write, changes):
         ("sigmoid", "fail", "(exp (- u))", "(exp u)", "For 1.0 it should give 0.731059"),
         ("sigmoid", "missing", SIGMOID, '"The sigmoid of u"', "no body"),
         ("sigmoid", "crashed", "(exp (- u))", "(exp (- x))", "The variable X is unbound"),
-        ("sigmoid", "timed-out", SIGMOID, "(loop)", "no answer in 2 s"),
         ("net-error", "fail", "(* 0.5 (dot misses misses))", "(dot misses misses)", "1/2"),
         ("net-error", "fail", "(* 0.5 (dot misses misses))", "(list (list 0.5))", "1 by 1 matrix"),
         ("forward-propagate", "fail", "(column (activate w", "(list (activate w", "column"),
@@ -103,7 +102,7 @@ def test_what_the_assignment_allows(write, changes):
 )  # fmt: skip
 def test_a_fault_costs_its_own_part(write, part, status, old, new, said):
     text = changed(RIGHT, old, new)
-    found = lost(grade(write(text, "hw.lisp"), timeout=2 if status == "timed-out" else 30))
+    found = lost(grade(write(text, "hw.lisp"), timeout=60))
     assert {name: part.status for name, part in found.items()} == {part: status}
     assert said in found[part].reason
 
@@ -140,3 +139,13 @@ def test_a_validator_may_take_the_weights_from_a_global(write):
     assert grade(write(changed(RIGHT, old, new), "hw.lisp"))
     leaking = changed(RIGHT, old, new, FOLDS, "data")
     assert list(lost(grade(write(leaking, "hw.lisp")))) == ["k-fold-validation"]
+
+
+def test_a_hang_costs_its_own_part(write):
+    text = changed(RIGHT, SIGMOID, "(loop)").partition("(defun activate")[0]
+    hung, later, *_ = grade(write(text, "hw.lisp"), timeout=3).parts
+    assert (hung.status, hung.reason, later.status) == (
+        "timed-out",
+        "It gave no answer in 3 s.",
+        "pass",
+    )

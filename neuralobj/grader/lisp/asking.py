@@ -16,6 +16,9 @@ class Ask(NamedTuple):
     def __call__(self, *arguments: Any, watch: dict[str, Callable[..., Any]] | None = None) -> Any:
         """Its result. The functions in `watch` answer its calls to those names."""
         stand_ins = {name: CORRECT[name] for name in self.failed if name in CORRECT}
+        if "sigmoid" in stand_ins and self.name not in CORRECT:
+            # Answering for each unit would use up the part's time, so answer for whole passes.
+            stand_ins["forward-propagate"] = CORRECT["forward-propagate"]
         stand_ins.update({name: guarded(name, f) for name, f in (watch or {}).items()})
         return self.solution.call(
             self.name, *arguments, stand_ins=stand_ins if self.is_helped else {}
