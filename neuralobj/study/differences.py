@@ -5,7 +5,7 @@ import statistics
 from typing import NamedTuple
 
 from neuralobj.kernel import Vector
-from neuralobj.study.interval import OVERLAP, t_quantile
+from neuralobj.study.interval import mean_margin, t_quantile
 
 CHANCE = 0.05  # of claiming any difference where there is none, among all the comparisons
 
@@ -46,5 +46,4 @@ def margin_by_rows(
     """
     variance = statistics.variance(by_row) + (1 / rows if is_accuracy else 0)  # one row's doubt
     of_runs = statistics.variance(by_run) / len(by_run) if len(by_run) > 1 else 0
-    quantile = t_quantile(max(1, round(rows) - 1), 1 - CHANCE / comparisons)
-    return quantile * math.sqrt(OVERLAP * variance / rows + of_runs)
+    return mean_margin(variance, rows, of_runs, 1 - CHANCE / comparisons)

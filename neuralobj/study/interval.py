@@ -36,9 +36,13 @@ def rmse_interval(rmse: float, row_squares: list[float], rows: float) -> tuple[f
     return rmse / factor, rmse * factor
 
 
-def mean_margin(variance: float, rows: float) -> float:
-    """Half the interval for the mean of held-out rows' scores that have this variance."""
-    return t_quantile(max(1, round(rows) - 1)) * math.sqrt(OVERLAP * variance / rows)
+def mean_margin(variance: float, rows: float, of_runs: float = 0, share: float = 0.95) -> float:
+    """Half the interval for the mean of held-out rows' scores that have this variance.
+
+    `of_runs` is what the luck of the runs adds to the variance of that mean.
+    """
+    quantile = t_quantile(max(1, round(rows) - 1), share)
+    return quantile * math.sqrt(OVERLAP * variance / rows + of_runs)
 
 
 def t_quantile(freedom: int, share: float = 0.95) -> float:
