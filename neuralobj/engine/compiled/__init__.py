@@ -13,7 +13,7 @@ import numpy as np
 from neuralobj import options
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python
-from neuralobj.engine.compiled import layout, loops
+from neuralobj.engine.compiled import deferred, layout, loops
 from neuralobj.engine.compiled.caching import compile_checked
 from neuralobj.generator import random_matrix
 from neuralobj.kernel import Matrix, Rule
@@ -66,6 +66,7 @@ def _train(
     first = nets[0]
     matrices = [[*net.weights, *net.memory] for net in nets]
     arrays = tuple(layout.pack(same, lanes) for same in zip(*matrices))
+    arrays += (deferred.no_inputs(len(first.weights[0][0]), lanes),)
     units = tuple(map(len, matrices[0]))
     random = np.array([net.random for net in nets], np.uint64)
     inputs, targets, rows = examples[0]

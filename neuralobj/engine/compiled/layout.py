@@ -96,7 +96,7 @@ def _layers_of(arrays: Any, units: Any, like: Any, lanes: Any) -> Any:
         first = (layer(arrays[0], units[0], like, lanes),)
         return first + layers_of(arrays[1:], units[1:], like, lanes)
 
-    return last if len(arrays) == 1 else several
+    return last if len(units) == 1 else several
 
 
 @register_jitable(**OPTIONS)

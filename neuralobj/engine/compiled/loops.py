@@ -1,21 +1,16 @@
-"""The kernel, compiled: entry points that lay views over arrays and call it.
-
-Speed comes from working at once on numbers that belong to different sums, so that no sum is
-reordered: neighbouring units of one net, and the same unit of several nets. layout.py puts those
-numbers side by side.
-"""
+"""The kernel, compiled: entry points that lay views over arrays and call it."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import overload, register_jitable
+from numba.extending import register_jitable
 
 from neuralobj import generator, kernel, options
-from neuralobj.engine.compiled.lanes import Lanes, gather, join, width_of
+from neuralobj.engine.compiled.deferred import defer, settle
+from neuralobj.engine.compiled.lanes import gather, join
 from neuralobj.engine.compiled.layout import (
     OPTIONS,
     address,
@@ -25,7 +20,6 @@ from neuralobj.engine.compiled.layout import (
     table,
     vector,
 )
-from neuralobj.engine.compiled.views import PANEL, View, moved, view
 
 for _function in (
     *(generator.next_word, generator.uniform, generator.shuffle),
@@ -33,54 +27,6 @@ for _function in (
     *(kernel.train, options.find_deltas_with_bias, options.adjust_both),
 ):
     register_jitable(**OPTIONS)(_function)
-
-
-def _run_by_panels(function: Any, backwards: bool) -> None:
-    """Run the kernel's function(w, x, units, ...) with each panel of units as one wide unit."""
-    compiled = njit(**OPTIONS)(function)
-
-    @overload(function, jit_options=OPTIONS, strict=False)
-    def _(w: Any, *_: Any) -> Any:
-        few = max(4, width_of(w.item.item))  # a last panel this empty is worked narrow
-        wide, narrow = View(Lanes(PANEL)), View(Lanes(few))
-        wide_matrix, narrow_matrix = View(wide), View(narrow)
-
-        def by_panels(w: Any, x: Any, units: Any, *rest: Any) -> None:
-            width = len(units) * units.step
-            panels = (width + PANEL - 1) // PANEL
-            for count in range(panels):
-                n = panels - 1 - count if backwards else count
-                weights, own = w.address + 8 * n * w.panel_step, units.address + 8 * n * PANEL
-                if width - n * PANEL > few:
-                    wide_w = view(wide_matrix, weights, 1, 0, len(x), PANEL, 0)
-                    compiled(wide_w, x, view(wide, own, 1, 0), *rest)
-                else:
-                    narrow_w = view(narrow_matrix, weights, 1, 0, len(x), PANEL, 0)
-                    compiled(narrow_w, x, view(narrow, own, 1, 0), *rest)
-
-        return by_panels
-
-
-_run_by_panels(kernel.weigh, backwards=False)
-_run_by_panels(kernel.adjust, backwards=True)  # weigh has just left the last panels in the cache
-
-_adjust_with_memory = njit(**OPTIONS)(options.adjust_with_memory)
-
-
-def _adjust_with_offset(w: Any, x: Any, delta: Any, offset: int, *rest: Any) -> None:
-    """The changes lie as the weights do, so each panel of them is at one offset from theirs."""
-    _adjust_with_memory(w, x, delta, moved(w, offset), *rest)
-
-
-_run_by_panels(_adjust_with_offset, backwards=True)
-
-
-@overload(options.adjust_with_memory, jit_options=OPTIONS, strict=False)
-def _by_offset(*_: Any) -> Any:
-    def adjust(w: Any, x: Any, delta: Any, changes: Any, *rest: Any) -> None:
-        _adjust_with_offset(w, x, delta, changes.address - w.address, *rest)
-
-    return adjust
 
 
 @cache
@@ -109,9 +55,10 @@ def trainer(rule: kernel.Rule) -> Callable[..., None]:
         arrays: Any, units: Any, n_in: int, n_out: int, epochs: int, shuffled: bool, random: Any,
         inputs: int, targets: int, rows: Any, rate: float,
     ) -> None:  # fmt: skip
-        layers = layers_of(arrays, units, rate, 1)
+        layers = defer(layers_of(arrays, units, rate, 1), arrays[-1], rate)
         i, c = table(inputs, n_in), table(targets, n_out)
         kernel.train(rule, layers, i, c, rows, rate, epochs, shuffled, random)
+        settle(layers[0][0])
 
     return train
 
@@ -125,7 +72,7 @@ def trainer_in_lanes(rule: kernel.Rule) -> Callable[..., None]:
         inputs: Any, targets: Any, rows: Any, counts: Any, rates: Any, example: Any, kept: Any,
     ) -> None:  # fmt: skip
         rate, lanes = join(rates), len(rates)
-        layers = layers_of(arrays, units, rate, lanes)
+        layers = defer(layers_of(arrays, units, rate, lanes), arrays[-1], rate)
         i = vector(address(example), n_in, rate, lanes)
         c = vector(i.address + 8 * lanes * n_in, n_out, rate, lanes)
         learning = rule, layers, i, c, inputs, targets
@@ -133,6 +80,7 @@ def trainer_in_lanes(rule: kernel.Rule) -> Callable[..., None]:
         state: Any = learning, ordering, arrays, kept, counts.min()
         steps: Any = np.arange(rows.shape[1])
         kernel.train(_step_in_lanes, state, steps, steps, steps, rate, epochs, False, random)
+        settle(layers[0][0])
 
     return train_in_lanes
 
