@@ -16,6 +16,7 @@ which follow V and W. They are the net's `memory`:
 """
 
 from collections.abc import Sequence
+from itertools import chain
 
 from neuralobj import kernel
 from neuralobj.generator import random_matrix
@@ -26,14 +27,14 @@ DEFAULTS: Settings = {"bias": 0.5, "output_bias": False, "momentum": 0.0, "weigh
 CHANGES = 2  # where they start in the memory
 
 
-def chosen(settings: Settings) -> Settings:
+def not_at_default(settings: Settings) -> Settings:
     """The options that are not at their defaults."""
     return {name: settings[name] for name, x in DEFAULTS.items() if settings.get(name, x) != x}
 
 
 def with_options(net: Net) -> Net:
     """A new two-layer net, made to follow the options in its settings."""
-    options = chosen(net.settings)
+    options = not_at_default(net.settings)
     settings = {name: x for name, x in net.settings.items() if name not in DEFAULTS} | options
     bias, output_bias, momentum, decay = (DEFAULTS | options).values()
     remembers = bool(momentum or decay)
@@ -41,15 +42,20 @@ def with_options(net: Net) -> Net:
     if not (output_bias or remembers):
         return net
     if output_bias:
-        v_shape, (n_out, n_hidden) = net.shapes
-        generator, bounds = [settings["seed"]], settings["initial_bounds"]
-        v = random_matrix(*v_shape, bounds, generator)
-        w = random_matrix(n_out, 1 + n_hidden, bounds, generator)
-        net = net._replace(weights=[v, w], random=generator[0])
+        net = _with_wider_w(net)
     memory = [[[bias, momentum, decay]], [[0.0] for _ in net.weights[1][0]]]
     if remembers:
         memory += [[[0.0] * columns for _ in range(rows)] for rows, columns in net.shapes]
     return net._replace(rule=RULES[output_bias, remembers], memory=tuple(memory))
+
+
+def _with_wider_w(net: Net) -> Net:
+    """The net as if W had been drawn with one more column."""
+    (v, w), generator = net.weights, [net.random]
+    drawn = list(chain(*w, *random_matrix(len(w), 1, net.settings["initial_bounds"], generator)))
+    width = 1 + len(w[0])
+    w = [drawn[start : start + width] for start in range(0, len(drawn), width)]
+    return net._replace(weights=[v, w], random=generator[0])
 
 
 def inner_bias(net: Net) -> tuple[float, ...]:

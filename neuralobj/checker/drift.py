@@ -19,7 +19,7 @@ IN_DOUBLES, IN_SINGLES = 1e-12, 5e-7
 NUDGE_IN_DOUBLES, NUDGE_IN_SINGLES = 2.0**-50, 2.0**-22
 SAMPLES = 4
 MARGIN = 10  # times the farthest sample
-LONGEST = 2.0  # seconds of a replay, past which single floats are not tried
+LONGEST = 0.7  # seconds of a replay, past which single floats are not tried
 
 
 class Drift:

@@ -12,7 +12,7 @@ from neuralobj.errors import InputError
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.messages import create_object
 from neuralobj.net import Net
-from neuralobj.options import chosen
+from neuralobj.options import not_at_default
 from neuralobj.scheme.printer import format_number
 from neuralobj.session import Session, Step, play
 
@@ -55,7 +55,7 @@ class Reference(NamedTuple):
     @property
     def is_classic(self) -> bool:
         """Whether it is a session of the assignments, whose mistakes are known."""
-        has_options = any(chosen(net.settings) for _, net, _ in self.session.nets)
+        has_options = any(not_at_default(net.settings) for _, net, _ in self.session.nets)
         return not has_options and all(slot.kind != VALUE for slot in self.slots)
 
     def net_of(self, slot: Slot) -> Net:

@@ -15,8 +15,8 @@ from neuralobj.checker.solver import Replay, solve
 from neuralobj.kernel import Vector
 
 # The search is as wide as this allows. It goes by estimates, so that every machine agrees.
-BUDGET = 21.0  # seconds of the kernel as written, which is some five times slower than a replay
-SETTING_UP = 0.002  # seconds for one replay, besides its training
+BUDGET = 7.0  # seconds, as the engine reckons them
+SETTING_UP = 0.0007  # seconds for one replay, besides its training
 REPLAYS_TO_FIND = 14  # a value
 
 RATE_FACTORS = (0.002, 0.02, 0.1, 0.2, 0.5, 1, 2, 4, 10, 40)

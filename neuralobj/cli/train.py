@@ -24,7 +24,7 @@ def main(options: Namespace) -> int:
         raise InputError(f"{path}: cannot write a file there")
     check_replaceable(path, saved.SAVED_PREDICTOR)
     table = problem.load(options.data, options.target, options.task, table_options(options))
-    recipe = recipes.chosen(table, options.plain, net_settings(options))
+    recipe = recipes.recipe_for(table, options.plain, net_settings(options))
     seed = check_seed(options.seed)
     print(table, flush=True)
     predictor.fit_predictor(table, recipe, seed).save(path)

@@ -32,7 +32,7 @@ def save(net: Net, path: FilePath) -> None:
     settings = {name: str(x) if name == "seed" else x for name, x in net.settings.items()}
     fields = {
         "format": SAVED_NET.name,
-        "version": 2 if options.chosen(net.settings) else 1,  # so that older releases open most
+        "version": 2 if options.not_at_default(net.settings) else 1,  # 1 opens in any release
         "factory": net.factory,
         "settings": settings,
         "trained": net.trained,

@@ -3,12 +3,11 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from neuralobj.engine import Advance
 from neuralobj.net import Net
-
-Advance = Callable[[float], None]
 
 PATIENCE = 1.0  # seconds before the line appears
 REFRESH = 0.2  # seconds between one line and the next

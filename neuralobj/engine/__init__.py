@@ -9,15 +9,19 @@ from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
 from neuralobj.engine.python import after_training
 from neuralobj.engine.threads import cores
-from neuralobj.engine.together import map_side_by_side, train_all, train_together, will_compile
+from neuralobj.engine.together import (
+    Advance,
+    map_side_by_side,
+    train_all,
+    train_together,
+    will_compile,
+)
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.options import inner_bias
 
-UNROLLED_SPEED = 3  # roughly, against the kernel as it is written
-
 __all__ = [
-    "UNROLLED_SPEED",
+    "Advance",
     "after_training",
     "as_floats",
     "average_error",

@@ -2,8 +2,10 @@
 
 import os
 import sys
+import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple, Protocol
 
@@ -15,10 +17,12 @@ from neuralobj.kernel import Matrix, Rule
 from neuralobj.net import Net
 
 # In seconds of plain Python.
-WORTH_LOADING = 0.5  # about what numba takes to load
+WORTH_LOADING = 1.0  # about what numba takes to load
 WORTH_COMPILING = 5.0  # about what a first compile takes; small jobs have to add up to this
 WORTH_CALLING = 50e-6  # less than this is over before the numbers could be packed
-A_WEIGHT, A_UNIT, A_LAYER = 0.12e-6, 1e-6, 2e-6  # the cost of each in one update
+A_WEIGHT, A_UNIT, A_LAYER = 0.04e-6, 0.33e-6, 0.67e-6  # the cost of each in one unrolled update
+
+NOTICE_AFTER = 2.0  # seconds
 
 
 class Engine(Protocol):
@@ -69,6 +73,19 @@ def choose(work: Work, seconds: float) -> Engine:
     return engine or python
 
 
+@contextmanager
+def _notice_if_slow() -> Iterator[None]:
+    """On a terminal, explain a wait that is too long for loading from numba's cache."""
+    notice = "Compiling, which takes some seconds the first time..."
+    timer = threading.Timer(NOTICE_AFTER, print, [notice], {"file": sys.stderr})
+    if sys.stderr is not None and sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 @cache
 def _compiled(work: Work) -> Engine | None:
     """The compiled engine, ready for this work, if there is a numba that can provide it."""
@@ -80,7 +97,8 @@ def _compiled(work: Work) -> Engine | None:
             return None
         from neuralobj.engine import compiled
 
-        compiled.prepare(*work)
+        with _notice_if_slow():
+            compiled.prepare(*work)
         return compiled
 
     try:

@@ -15,7 +15,7 @@ from neuralobj.net import Net
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Advance = Callable[[float], None]
+Advance = Callable[[float], None]  # is told of work as it gets done
 
 MOST_WEIGHTS_IN_LANES = 3500  # beyond this, eight nets overflow the first cache by too much
 FEWEST_NETS = {8: 6, 4: 3, 1: 1}  # for each number of lanes, the nets from which it pays

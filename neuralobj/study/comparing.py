@@ -54,11 +54,11 @@ def compare(
         trial = HeldOut(table, plan_folds(table, k), seed, runs)
     elif not all(combination.get("plain", True) for combination in combinations):
         raise InputError("the default recipe stops early, so it is compared only with k folds")
-    chosen = [_recipe(table, combination) for combination in combinations]
-    announce(table, chosen, trial.fits)
-    with progress("Comparing", len(chosen) * trial.fits) as advance:
-        measured = [trial.measure(recipe, executor, advance) for recipe in chosen]
-    return Comparison(trial, combinations, chosen, measured)
+    to_fit = [_recipe(table, combination) for combination in combinations]
+    announce(table, to_fit, trial.fits)
+    with progress("Comparing", len(to_fit) * trial.fits) as advance:
+        measured = [trial.measure(recipe, executor, advance) for recipe in to_fit]
+    return Comparison(trial, combinations, to_fit, measured)
 
 
 def _combinations(settings: Settings) -> list[Settings]:
@@ -77,7 +77,7 @@ def _combinations(settings: Settings) -> list[Settings]:
 
 def _recipe(table: Table, combination: Settings) -> recipes.Recipe:
     settings = dict(combination)
-    return recipes.chosen(table, settings.pop("plain", True), settings)
+    return recipes.recipe_for(table, settings.pop("plain", True), settings)
 
 
 def _examples_as_given(data: Any) -> list[Example] | None:

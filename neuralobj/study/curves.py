@@ -7,7 +7,7 @@ from typing import NamedTuple
 from neuralobj import engine
 from neuralobj.backprop import A_GOOD_MINIMUM_ERROR
 from neuralobj.data.vectors import Examples
-from neuralobj.display.progress import Advance
+from neuralobj.engine import Advance
 from neuralobj.kernel import Vector
 from neuralobj.net import Net
 

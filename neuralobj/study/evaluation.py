@@ -42,7 +42,7 @@ def evaluate(
     """
     options, settings = split_keywords(keywords)
     table, seed = load(data, target, task, options), check_seed(seed)
-    plan, recipe = plan_folds(table, k), recipes.chosen(table, plain, settings)
+    plan, recipe = plan_folds(table, k), recipes.recipe_for(table, plain, settings)
     folds = plan.folds(seed, check_int("runs", runs, 1, limits.NETS))
     announce(table, [recipe], len(folds))
     with progress("Evaluating", len(folds)) as advance:

@@ -142,7 +142,7 @@ def train_predictor(
     """Train on all the rows. The arguments mean what they do for evaluate."""
     options, settings = split_keywords(keywords)
     table = load(data, target, task, options)
-    return fit_predictor(table, recipes.chosen(table, plain, settings), check_seed(seed))
+    return fit_predictor(table, recipes.recipe_for(table, plain, settings), check_seed(seed))
 
 
 def fit_predictor(table: Table, recipe: recipes.Recipe, seed: int) -> Predictor:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from neuralobj import engine
 
-WORTH_PROCESSES = 10  # seconds of the kernel as it is written
+WORTH_PROCESSES = 2  # seconds of plain Python
 
 
 class SpareCores(Executor):

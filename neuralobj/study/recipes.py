@@ -13,7 +13,7 @@ from neuralobj.data.folds import hold_out, split
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_bool, check_size
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.display.progress import Advance
+from neuralobj.engine import Advance
 from neuralobj.errors import InputError
 from neuralobj.net import Net, Settings
 from neuralobj.options import with_options
@@ -63,7 +63,7 @@ CLASS_SLACK = 1.1  # for classes, keep the latest nets whose error is within thi
 CLOSENESS = 3  # each look at the held-out error is a third further on than the last
 
 
-def chosen(table: Table, plain: bool, settings: Settings) -> Recipe:
+def recipe_for(table: Table, plain: bool, settings: Settings) -> Recipe:
     """The recipe for this table's kind of target, with the user's settings in place of its own."""
     default = FOR_CLASSES if table.targets[0].labels else FOR_NUMBERS
     recipe = PLAIN if check_bool("plain", plain) else default

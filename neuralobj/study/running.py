@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from neuralobj import engine
 from neuralobj.data.folds import split
-from neuralobj.display.progress import Advance
+from neuralobj.engine import Advance
 from neuralobj.study import recipes
 from neuralobj.study.cost import plain_seconds
 from neuralobj.study.folds import Fold, Plan

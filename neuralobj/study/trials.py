@@ -10,7 +10,7 @@ from neuralobj import generator
 from neuralobj.data.datasets import Example
 from neuralobj.data.examples import check_reachable, read_examples
 from neuralobj.data.vectors import Examples
-from neuralobj.display.progress import Advance
+from neuralobj.engine import Advance
 from neuralobj.kernel import Vector
 from neuralobj.study import cost, differences, recipes
 from neuralobj.study.curves import Course, follow

@@ -21,7 +21,7 @@ from neuralobj.net import Net
 
 LANES = (1, 4, 8)  # each width is compiled separately
 COMPILED = True
-SPEED = 100
+SPEED = 40
 
 Entry = Callable[..., None]  # a compiled function of loops.py
 
@@ -49,7 +49,7 @@ def prepare(rule: Rule | None, layers: int, lanes: int) -> Entry:
         expected: object = python.outputs(weights, vectors, rows, ())
         run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows, bias=())
         return compile_checked(loops.activator(), None, run, expected)
-    settings = {"learning_rate": 0.3, "initial_bounds": 2.0, "shuffle": True, "seed": 0}
+    settings = {"learning_rate": 0.3, "initial_bounds": 2.0, "shuffle": True}
     for (output_bias, remembers), its_rule in options.RULES.items():
         if rule is its_rule:
             settings |= {"output_bias": output_bias, "momentum": 0.5 if remembers else 0.0}
