@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import exact, floats, python
-from neuralobj.engine.choice import seconds_an_update
+from neuralobj.engine.choice import expect, is_compiling, seconds_an_update
 from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
 from neuralobj.engine.python import after_training
@@ -14,7 +14,6 @@ from neuralobj.engine.together import (
     map_side_by_side,
     train_all,
     train_together,
-    will_compile,
 )
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
@@ -27,6 +26,8 @@ __all__ = [
     "average_error",
     "checkpoints",
     "cores",
+    "expect",
+    "is_compiling",
     "map_side_by_side",
     "outputs",
     "seconds_an_update",
@@ -35,7 +36,6 @@ __all__ = [
     "train_all",
     "train_in_python",
     "train_together",
-    "will_compile",
 ]
 
 

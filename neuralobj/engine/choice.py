@@ -11,13 +11,12 @@ from typing import NamedTuple, Protocol
 
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python
-from neuralobj.engine.threads import in_thread
+from neuralobj.engine.threads import in_thread, is_worker
 from neuralobj.errors import InputError, shorten
 from neuralobj.kernel import Matrix, Rule
 from neuralobj.net import Net
 
 # In seconds of plain Python.
-WORTH_LOADING = 1.0  # about what numba takes to load
 WORTH_COMPILING = 5.0  # about what a first compile takes; small jobs have to add up to this
 WORTH_CALLING = 50e-6  # less than this is over before the numbers could be packed
 A_WEIGHT, A_UNIT, A_LAYER = 0.04e-6, 0.33e-6, 0.67e-6  # the cost of each in one unrolled update
@@ -57,11 +56,25 @@ def seconds_an_update(shapes: Iterable[tuple[int, int]]) -> float:
 
 def choose(work: Work, seconds: float) -> Engine:
     """The engine for work that would take plain Python this long."""
+    _seconds_so_far[work] += seconds
+    is_long = _seconds_so_far[work] >= WORTH_COMPILING or is_worker()  # with a share of a long job
+    return _engine(work, is_long and seconds > WORTH_CALLING)
+
+
+def expect(seconds: float) -> None:
+    """Says that a job this long is coming in pieces, so that it is judged as a whole."""
+    _seconds_so_far[Work()] += seconds
+
+
+def is_compiling() -> bool:
+    """Whether the jobs so far have come to pay for numba, and it works."""
+    return _engine(Work(), _seconds_so_far[Work()] >= WORTH_COMPILING).COMPILED
+
+
+def _engine(work: Work, worth_it: bool) -> Engine:
     forced = os.environ.get("NEURALOBJ_ENGINE", "").lower()
     if forced not in ("", "python", "compiled"):
         raise InputError(f"NEURALOBJ_ENGINE is {forced!r}; it must be python, compiled or unset")
-    _seconds_so_far[work] += WORTH_COMPILING if seconds > WORTH_LOADING else seconds
-    worth_it = _seconds_so_far[work] >= WORTH_COMPILING and seconds > WORTH_CALLING
     if forced == "python" or not (forced or worth_it):
         return python
     engine = _compiled(work)

@@ -17,22 +17,26 @@ class _Stopped(Exception):
     pass
 
 
+def is_worker() -> bool:
+    return hasattr(_worker, "stop")
+
+
 def cores() -> int:
     """How many this thread may use: in a worker, its own."""
-    if hasattr(_worker, "stop"):
+    if is_worker():
         return 1
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def stop_if_asked() -> None:
     """Long work calls this often, so that a worker ends soon after its caller gives up."""
-    if hasattr(_worker, "stop") and _worker.stop.is_set():
+    if is_worker() and _worker.stop.is_set():
         raise _Stopped
 
 
 def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """The results in order, from a thread a core. A failure or Ctrl-C does not wait for them."""
-    if hasattr(_worker, "stop"):
+    if is_worker():
         return list(map(function, items))
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 

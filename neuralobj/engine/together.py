@@ -9,7 +9,7 @@ from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
 from neuralobj.data.vectors import Examples
 from neuralobj.engine import threads
-from neuralobj.engine.choice import Work, choose
+from neuralobj.engine.choice import Work, choose, is_compiling
 from neuralobj.engine.floats import seconds_an_epoch, stretches
 from neuralobj.net import Net
 
@@ -86,18 +86,8 @@ def train_together(
         yield done, nets
 
 
-def will_compile(seconds: float) -> bool:
-    """Whether work of this many seconds of plain Python gets numba, which is loaded if so."""
-    return choose(Work(), seconds).COMPILED
-
-
-def map_side_by_side(
-    function: Callable[[Item], Result], items: Sequence[Item], seconds: float
-) -> list[Result]:
-    """map, for a function that trains nets for this many seconds of plain Python in all.
-
-    Only compiled code gains by threads.
-    """
-    if will_compile(seconds):
+def map_side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """map, for a function that trains nets. Only compiled code gains by threads."""
+    if is_compiling():
         return threads.map_in_threads(function, items)
     return list(map(function, items))

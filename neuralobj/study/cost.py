@@ -22,11 +22,12 @@ def plain_seconds(table: Table, recipe: recipes.Recipe) -> float:
 
 
 def announce(table: Table, to_fit: list[recipes.Recipe], fits_each: int) -> None:
-    """On standard error, whether or not that is a terminal."""
+    """To the engine, and on standard error, whether or not that is a terminal."""
     seconds = sum(plain_seconds(table, recipe) for recipe in to_fit) * fits_each
     fits = len(to_fit) * fits_each
     numbers = len(table) * sum(column.width for column in table.inputs + table.targets)
-    is_compiled = engine.will_compile(seconds)
+    engine.expect(seconds)
+    is_compiled = engine.is_compiling()
     if is_compiled:
         uncompiled = len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER
         seconds = seconds / COMPILED_SPEED + uncompiled * fits

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
+from neuralobj import engine
 from neuralobj.data.documents import write_document
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_seed
@@ -99,6 +100,8 @@ class Predictor:
         return [x for batch in self._batches(values) for x in self._fitted.answers(targets, batch)]
 
     def _batches(self, values: list[list[Any]]) -> Iterator[list[Encoded]]:
+        a_row = sum(engine.seconds_an_update(net.shapes) / 2 for net in self._fitted.nets)
+        engine.expect(a_row * len(values[0]))
         for start in range(0, len(values[0]), BATCH):
             yield encode_rows(self.schema.inputs, [x[start : start + BATCH] for x in values])
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from neuralobj import engine
 
-WORTH_PROCESSES = 2  # seconds of plain Python
+WORTH_PROCESSES = 1  # seconds of plain Python
 
 
 class SpareCores(Executor):
@@ -21,7 +21,7 @@ class SpareCores(Executor):
     pool: Executor | None = None
 
     def pool_for(self, seconds: float) -> Executor | None:
-        if seconds < WORTH_PROCESSES or engine.cores() == 1 or engine.will_compile(seconds):
+        if seconds < WORTH_PROCESSES or engine.cores() == 1 or engine.is_compiling():
             return None
         with suppress(ImportError, NotImplementedError, OSError):  # as in a browser
             from concurrent.futures import ProcessPoolExecutor

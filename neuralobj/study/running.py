@@ -53,7 +53,7 @@ def run_batches(
     parts = split(len(items), math.ceil(len(items) / size))
     batches = [items[part.start : part.stop] for part in parts]
     if executor is None:
-        done = engine.map_side_by_side(partial(work, advance=advance), batches, seconds)
+        done = engine.map_side_by_side(partial(work, advance=advance), batches)
     else:
         done = _run_elsewhere(work, batches, executor, advance)
     return [result for batch in done for result in batch]

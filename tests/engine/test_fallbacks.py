@@ -12,7 +12,7 @@ from neuralobj.backprop import k_fold_validation
 TRAIN = f"""
 import sys, neuralobj
 from neuralobj.engine import choice
-choice.WORTH_LOADING = 0
+choice.WORTH_COMPILING = 0
 for _ in range(2):
     net = neuralobj.create_two_layer_net(2, 3, 1, epochs=50, seed=1)
     net('train', {XOR})
