@@ -51,7 +51,8 @@ def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> No
     add("--seed", type=int, metavar="N", help="repeat an earlier result")
     plain = "the assignment's algorithm and settings"
     if as_lists:
-        add("--plain", type=_list_of(boolean), metavar="true,false", help=f"{plain} (the default)")
+        read, meaning = _list_of(boolean), f"{plain} (the default)"
+        add("--plain", type=read, nargs="?", const="true", metavar="true,false", help=meaning)
     else:
         add("--plain", action="store_true", help=plain)
     for name, (kind, meaning) in SETTINGS.items():

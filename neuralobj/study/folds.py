@@ -10,6 +10,7 @@ from neuralobj.data.settings import check_int
 from neuralobj.errors import InputError, counted
 from neuralobj.tables.table import Table
 
+USUAL_FOLDS = 10
 FEW_LEVELS = 10  # different numbers, up to which a column is coarse
 EXPECTED_SHARE = 0.8  # of the repeats, which chance must explain if they are not to be copies
 MANY_REPEATS = 5  # rows for each different one, from which coarse inputs repeat by design
@@ -54,13 +55,25 @@ class Plan(NamedTuple):
         return homes
 
 
-def plan_folds(table: Table, k: int) -> Plan:
-    groups, target = group_copies(table), table.targets[0]
+def plan_folds(table: Table, k: int | None) -> Plan:
+    groups = _group_by_ids(table) if table.groups else group_copies(table)
+    target = table.targets[0]
+    k = max(2, min(USUAL_FOLDS, len(groups))) if k is None else k
     if check_int("k", k, 2) > len(groups):
-        rows = counted(len(groups), "row" if len(groups) == len(table) else "different row")
+        noun = "row" if len(groups) == len(table) else "different row"
+        rows = counted(len(groups), "group" if table.groups else noun)
         raise InputError(f"k is {k}, but {rows} allow {len(groups)} at most")
     places = {label: n for n, label in enumerate(target.labels)}
     return Plan(k, groups, [places.get(target.values[group[0]], 0) for group in groups])
+
+
+def _group_by_ids(table: Table) -> list[list[int]]:
+    """By the column that makes the fewest groups, such as teachers before their courses."""
+    ids = min((column.values for column in table.groups), key=lambda ids: len(set(ids)))
+    groups: dict[object, list[int]] = {}
+    for n, its_id in enumerate(ids):
+        groups.setdefault(its_id, []).append(n)
+    return list(groups.values())
 
 
 def group_copies(table: Table) -> list[list[int]]:

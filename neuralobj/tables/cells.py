@@ -13,10 +13,12 @@ BLANK = {"", "?"}  # missing even where categories are taken as spelled
 MISSING = BLANK | {"na", "n/a", "#n/a", "nan", "null", "<na>"}
 MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
 
+_POWER = r"(?:(?<=m)|(?<=ft|in|yd|mi|/s))[23]"  # as in m2, but not in the quarter 2024 Q2
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?|(?:us|[acr])\$|(?:usd|eur|gbp|chf|cad|aud)(?= )) ?"
     r"(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
-    r"(?P<exponent>e[-+]?\d+)? ?(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]){1,20}[23]?|sq\.? \w+)?"
+    r"(?P<exponent>e[-+]?\d+)? ?"
+    rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]){{1,20}}(?:{_POWER})?|sq\.? \w+)?"
 )
 _STYLES = {
     ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),

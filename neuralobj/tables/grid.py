@@ -127,7 +127,7 @@ def _check_quotes(row: Row, separator: str) -> None:
     """A cell may have several lines, but one that has whole rows in it has swallowed them."""
     for cell in row.cells:
         lines = cell.split("\n")[1:] if "\n" in cell else []
-        rows = sum(line.count(separator[0]) >= max(1, len(row.cells) - 1) for line in lines)
+        rows = sum(line.count(separator[0]) == max(1, len(row.cells) - 1) for line in lines)
         if rows > 1 or (rows and " " not in separator and len(row.cells) > 2):
             raise InputError(f"line {row.line}: a quotation mark is left open")
 

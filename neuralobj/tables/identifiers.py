@@ -1,6 +1,7 @@
 """The columns that say nothing about a new row: names, row numbers, dates and constants."""
 
 import re
+import statistics
 from itertools import pairwise
 
 from neuralobj import limits
@@ -9,18 +10,26 @@ from neuralobj.tables.table import Column
 
 FEWEST_NAMES = 5  # words that all differ
 MOST_CATEGORIES = 10  # more than this are names, if most rows have their own
+MOST_ROWS_EACH = 50  # with more, an id is a category, such as one of five shops
 FEWEST_COUNTED = 10  # rows, from which 1, 2, 3 and so on is a count of them
 COUNTING_SHARE = 0.8  # of the steps are 1 in a count from which rows were deleted
+CLOSE = 0.8  # a correlation, from which a count may be what the target depends on
 YEARS = range(1800, 2100)
 
-_ID_NAME = re.compile(r"(?i:^(?:row|unnamed.*)$|(?<![a-z])id\b)|[a-z]I[dD]$")
-_MAYBE_ID_NAME = re.compile(r"#|no\.?|nr\.?|index|", re.IGNORECASE)
+_PERSON = r"patient|participant|subject|student|pupil|respondent|customer|employee|person|user"
+_NUMBER = r"(?:[ _.-]*(?:#|n[or]\.?|num(?:ber)?))?"
+_ID_NAME = re.compile(r"(?i:(?<![a-z])id\b)|[a-z]I[dD]$")
+_ROW_NAME = re.compile(r"row|unnamed.*", re.IGNORECASE)
+_PERSON_NAME = re.compile(rf"(?:{_PERSON}){_NUMBER}", re.IGNORECASE)
+_MAYBE_ID_NAME = re.compile(rf"(?:{_PERSON}|index|obs|sample|roll|sr?|){_NUMBER}", re.IGNORECASE)
 _QUANTITY_NAME = re.compile(
     r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level"
     r"|temp|temperature|angle|distance|speed|size|length|height|weight)s?\b",
     re.IGNORECASE,
 )
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
+
+GROUPS = "identifies groups of rows; each group stays in one fold"
 
 
 def names_rows(column: Column) -> bool:
@@ -29,24 +38,38 @@ def names_rows(column: Column) -> bool:
     return is_rare or distinct > limits.CATEGORIES
 
 
-def why_left_out(column: Column, title: str | None, number: int, is_alone: bool) -> str:
+def why_left_out(
+    column: Column, title: str | None, number: int, target: Column, is_alone: bool
+) -> str:
     """The reason, or nothing. `title` is its header, and `is_alone` says it is the only input."""
     if column.labels and len(set(column.values)) == 1:
         return "has the same word in every row"
     if len(column.labels) > 2 and all(_DATE_OR_TIME.match(str(x)) for x in column.labels):
         return "holds dates or times; give them as numbers"
+    if not (column.labels or all(x is None or x == int(x) for x in column.values)):
+        return ""
     is_varied = len(set(column.values)) > max(2, len(column.values) / 2)
-    has_id_name = is_varied and bool(_ID_NAME.search(title or ""))
-    if column.labels:
-        identifies = has_id_name or names_rows(column)
-    elif all(x is None or x == int(x) for x in column.values):
-        identifies = has_id_name or (not is_alone and _counts_rows(column, title, number))
+    if not is_varied and not is_alone and _names_groups(column, title or ""):
+        return GROUPS
+    has_id_name = bool(_ID_NAME.search(title or "") or _ROW_NAME.fullmatch(title or ""))
+    if is_varied and has_id_name:
+        identifies = True
+    elif column.labels:
+        identifies = names_rows(column)
     else:
-        identifies = False
+        identifies = not is_alone and _counts_rows(column, title, number, target)
     return "only identifies rows" if identifies else ""
 
 
-def _counts_rows(column: Column, title: str | None, number: int) -> bool:
+def _names_groups(column: Column, title: str) -> bool:
+    """Whether it has codes that repeat, as a patient's does at each visit."""
+    codes = set(column.values) - {None}
+    has_digits = all(any(map(str.isdigit, str(code))) for code in codes)  # a subject may be Art
+    is_named = _ID_NAME.search(title) or (has_digits and _PERSON_NAME.fullmatch(title))
+    return bool(is_named) and len(codes) > max(2, len(column.values) / MOST_ROWS_EACH)
+
+
+def _counts_rows(column: Column, title: str | None, number: int, target: Column) -> bool:
     """For whole numbers. If they all differ they may be data too, so the name breaks the tie."""
     values = column.values
     if None in values or len(set(values)) < max(3, len(values)):
@@ -57,7 +80,7 @@ def _counts_rows(column: Column, title: str | None, number: int) -> bool:
         return True
     if len(values) < FEWEST_COUNTED or _QUANTITY_NAME.search(title or "") or values[0] in YEARS:
         return False
-    if set(steps) == {1} and values[0] in (0, 1):
+    if set(steps) == {1} and values[0] in (0, 1) and not _goes_with_the_rows(target):
         return True
     if min(steps) > 0 and steps.count(1) >= COUNTING_SHARE * len(steps):
         raise InputError(
@@ -65,3 +88,12 @@ def _counts_rows(column: Column, title: str | None, number: int) -> bool:
             f" it out, or --numbers {number} to learn from it"
         )
     return False
+
+
+def _goes_with_the_rows(target: Column) -> bool:
+    """Whether it rises or falls down the table: as the count's effect, or from being sorted."""
+    known = [(n, x) for n, x in enumerate(target.values) if x is not None]
+    levels = {} if target.labels else {x: n for n, x in enumerate(sorted({x for _, x in known}))}
+    if len(levels) < FEWEST_COUNTED:  # classes, in which files are commonly sorted
+        return False
+    return abs(statistics.correlation([n for n, _ in known], [levels[x] for _, x in known])) > CLOSE

@@ -14,8 +14,9 @@ from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, InputTypeError, errors_at, shorten
 from neuralobj.tables import frames, text_columns
 from neuralobj.tables.arff import is_arff, read_arff
+from neuralobj.tables.codes import without_codes
 from neuralobj.tables.grid import read_grid
-from neuralobj.tables.identifiers import names_rows, why_left_out
+from neuralobj.tables.identifiers import GROUPS, names_rows, why_left_out
 from neuralobj.tables.sheet import ColumnName, Kind, Options, Sheet
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
@@ -123,6 +124,8 @@ def _columns(sheet: Sheet, goals: range, is_text: bool) -> dict[int, Column]:
             columns[k] = text_columns.read_categories(sheet, k, name)
         else:
             columns[k] = frames.typed_column(sheet, k, name, k in goals)
+        if sheet.kinds[k] in ("text", "values") and not columns[k].labels:
+            columns[k] = without_codes(sheet, k, columns[k])
     return columns
 
 
@@ -130,15 +133,20 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     goals, is_text = _targets(sheet, target), "text" in sheet.kinds
     _overrule(sheet, options)
     columns, inputs, notes = _columns(sheet, goals, is_text), [], sheet.notes
+    groups: list[Column] = []
     for k in range(len(sheet.columns)):
         place = sheet.column_place(k)
         with errors_at(f"the target, {place}" if k in goals else place):
             if k in goals:
                 is_declared = sheet.targets > 0 or sheet.kinds[k] == "categories"
                 _check_target(columns.get(k), is_declared, len(goals))
-            elif reason := _why_left_out(sheet, k, columns, len(columns) - len(goals) == 1):
+                if sheet.kinds[k] == "text":
+                    _check_na(sheet, k, columns[k])
+            elif reason := _why_left_out(sheet, k, columns, goals):
                 if reason != "is empty" or sheet.title(k):
                     notes.append(f"Left out {place}, which {reason}.")
+                if reason == GROUPS:
+                    groups.append(columns[k])
                 continue
             else:
                 inputs.append(columns[k])
@@ -151,10 +159,12 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     if not inputs:
         advice = "--numbers or --categories keeps a column."
         raise InputError(" ".join(["no column is left as an input.", *notes, advice]))
-    return Table(inputs, [columns[k] for k in goals], notes, sheet.names, bool(sheet.header))
+    return Table(
+        inputs, [columns[k] for k in goals], notes, sheet.names, bool(sheet.header), groups
+    )
 
 
-def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], is_alone: bool) -> str:
+def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], goals: range) -> str:
     if k not in columns:
         return "is to be ignored"
     column = columns[k]
@@ -165,7 +175,8 @@ def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], is_alone: bo
         return ""
     if frames.holds_dates(column.labels):
         return "holds dates or times; give them as numbers"
-    return why_left_out(column, sheet.title(k) if sheet.header else None, k + 1, is_alone)
+    title, is_alone = sheet.title(k) if sheet.header else None, len(columns) - len(goals) == 1
+    return why_left_out(column, title, k + 1, columns.get(goals[0], column), is_alone)
 
 
 def _check_target(column: Column | None, is_declared: bool, targets: int) -> None:
@@ -177,3 +188,13 @@ def _check_target(column: Column | None, is_declared: bool, targets: int) -> Non
         raise InputError("it has too many different words to be classes; --categories allows them")
     if targets > 1 and (column.labels or None in column.values):
         raise InputError("several targets must all be numbers, with none missing")
+
+
+def _check_na(sheet: Sheet, k: int, column: Column) -> None:
+    """Beside EU and AS, NA may be a class, whose rows would all be lost as having no target."""
+    are_codes = column.labels and all(len(x) == 2 and x.isupper() for x in column.labels)
+    if are_codes and "NA" in sheet.columns[k]:
+        raise InputError(
+            f"NA could be a class or a missing value; give --categories {k + 1} for a class, or put"
+            " ? in its place"
+        )

@@ -47,11 +47,14 @@ class Sheet:
     def column_place(self, k: int) -> str:
         return f"column {k + 1}" + (f" ({shorten(self.title(k))})" if self.title(k) else "")
 
+    def row_place(self, n: int) -> str:
+        return f"line {self.lines[n]}" if self.lines else f"row {n + 1}"
+
     def complaint(self, k: int, cell: object, cause: str) -> InputError:
         """An error at the first row that has this cell."""
         n = next(n for n, other in enumerate(self.columns[k]) if other is cell or other == cell)
-        row = f"line {self.lines[n]}" if self.lines else f"row {n + 1}"
-        return InputError(f"{row}, {self.column_place(k)}: {shorten(repr(cell))} {cause}")
+        place = f"{self.row_place(n)}, {self.column_place(k)}"
+        return InputError(f"{place}: {shorten(repr(cell))} {cause}")
 
     def find(self, wanted: ColumnName) -> int:
         """A column by its name, or by its number from 1. A DataFrame's labels come first."""

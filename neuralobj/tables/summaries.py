@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from neuralobj.errors import InputError, shorten
-from neuralobj.tables.cells import bare_numbers, fold, read_number
+from neuralobj.tables.cells import MISSING_NUMBER, bare_numbers, fold, read_number
 
 LAST_ROWS = 4  # among which a summary is looked for, whatever its label
 FEWEST_TERMS = 4  # in a total without a known label, since fewer could add up by chance
@@ -65,6 +65,9 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
         is_low = n >= len(rows) - LAST_ROWS
         if named and label not in doubts:
             measures = list(STATISTICS.values())[(named.lastindex or 1) - 1]
+            if not is_summary_label(label) and _is_namesake(row, k, data, measures, end):
+                data.append(row)
+                continue
             first = end if len(data) > end else start
             # Max may be a dog and SD a state, so they count only where summaries stand.
             is_placed = is_low or len(data) == end or is_summary_label(label) or sum in measures
@@ -83,7 +86,7 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
     for label, (row, k, above, is_suspect) in doubts.items():
         is_rare = all(other is row or other.cells[k] != label for other in data)
         is_confirmed = label in found.values()
-        if _is_total(label) and is_rare and above == len(data):
+        if _is_total(label) and is_rare and above == len(data) and not _other_words(row, k):
             found[row.line] = ""  # of more rows than these, or with a mean in one column
         elif (_is_total(label) and (is_rare or is_confirmed)) or (
             is_suspect and is_rare and not is_confirmed
@@ -93,6 +96,23 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
                 f" or give --categories {k + 1} if it is data"
             )
     return {line for line, label in found.items() if label not in doubts or _is_total(label)}
+
+
+def _other_words(row: Row, label_column: int) -> list[tuple[int, str]]:
+    """Each with its column. A summary seldom has any."""
+    return [
+        (k, cell)
+        for k, cell in enumerate(row.cells)
+        if k != label_column and cell[:1].isalpha() and fold(cell) not in MISSING_NUMBER
+    ]
+
+
+def _is_namesake(row: Row, k: int, above: list[Row], measures: list[Statistic], end: int) -> bool:
+    """Whether a row called Max, say, is a dog's. With one number, any dog may be the heaviest."""
+    has_category = any(other.cells[j] == x for j, x in _other_words(row, k) for other in above)
+    is_weak = measures in ([min], [max]) and sum(map(bool, map(read_number, row.cells))) < 2
+    follows_summary = len(above) == end > 0
+    return sum not in measures and (has_category or (is_weak and not follows_summary))
 
 
 def _numbers(cells: Sequence[str], mark: str) -> list[float]:

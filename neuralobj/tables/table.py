@@ -104,6 +104,7 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was left out, skipped or merged
     layout: list[str] = field(default_factory=list)  # every column of the source, in its order
     has_header: bool = True
+    groups: list[Column] = field(default_factory=list)  # such as a patient's id, on each visit
 
     def __post_init__(self) -> None:
         if len(self) * sum(c.width for c in self.inputs + self.targets) > limits.CELLS:
@@ -140,8 +141,8 @@ class Table:
         return "\n".join([size, *lines, *self.notes])
 
     def select(self, rows: list[int]) -> Table:
-        inputs, targets = (
+        inputs, targets, groups = (
             [replace(column, values=[column.values[n] for n in rows]) for column in columns]
-            for columns in (self.inputs, self.targets)
+            for columns in (self.inputs, self.targets, self.groups)
         )
-        return replace(self, inputs=inputs, targets=targets)
+        return replace(self, inputs=inputs, targets=targets, groups=groups)

@@ -24,7 +24,7 @@ SHIFTS = [f"{shift} shift {what}" for shift in ("Day", "Night") for what in ("St
 @pytest.mark.parametrize(
     ("name", "options", "rows", "inputs"),
     [
-        ("id-leak.csv", {"target": "y", "ignore": ["Patient"]}, 60, ["temp", "pulse"]),
+        ("id-leak.csv", {"target": "y"}, 60, ["temp", "pulse"]),
         ("summary-rows.csv", {"target": "y"}, 20, ["x"]),
         ("two-tables.csv", {"target": "Spend"}, 8, ["Item"]),
         ("minus-rows.csv", {"target": "active"}, 40, ["A", "B", "C"]),
@@ -59,7 +59,6 @@ def test_the_values_in_those_files():
 @pytest.mark.parametrize(
     ("name", "target", "message"),
     [
-        ("id-leak.csv", "y", r"column 1 \(Patient\).*--ignore 1"),
         ("below-limit.csv", "y", r"line 2, column 1 \(lead\): '<0.5'.*--categories 1"),
         ("german-thousands.csv", "y", r"line 2, column 1 \(Preis\).*thousands.*--numbers 1"),
         ("genotype.csv", "genotype", "line 3, column 2.*--categories 2"),
@@ -93,6 +92,14 @@ READ = {
     "tabs that line up": ("a\tb\ty\n1\t\t\t2\t3\n4\t5\t6\n7\t8\t8\n", 3, ["a", "b"]),
     "R's row names": (lines("a,y", lambda n: f"r{n},{n}.5,{n % 2}"), 12, ["a"]),
     "years": (lines("Jahr,a,y", lambda n: f"{1990 + n},{n % 3},{n}"), 12, ["Jahr", "a"]),
+    "Max, with a category": ("pet,a,y\nRex,8,s\nBo,30,b\nFifi,5,s\nMax,30,b\n", 4, ["pet", "a"]),
+    "Max, with one number": ("pet,y\nRex,8\nBo,30\nRex,5\nMax,30\n", 4, ["pet"]),
+    "quarters": (lines("q,y", lambda n: f"{2020 + n % 2} Q{1 + n % 4},{n}"), 12, ["q"]),
+    "commas in a long cell": ('a,t,y\n' + '1,"x\nb, c, d, e",2\n3,z,4\n' * 2, 4, ["a", "t"]),
+    "roll numbers": (lines("Roll No,a,y", lambda n: f"{n * n + 7},{n % 3},{n}"), 12, ["a"]),
+    "visits": (lines("patient,a,y", lambda n: f"P{n // 3},{n % 5},{n}"), 12, ["a"]),
+    "school subjects": (lines("subject,a,y", lambda n: f"{'ABC'[n % 3]}rt,{n % 5},{n}"), 12,
+                        ["subject", "a"]),
     "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
 }  # fmt: skip
 
@@ -110,6 +117,10 @@ def test_numbers_as_names_and_as_money(write):
 
 
 STOPS = {
+    "a cause": (lines("practice,a,y", lambda n: f"{n + 1},{n % 3},{n * n}"), "numbers", [1], 12),
+    "nines": (lines("age,y", lambda n: f"{20 + n % 5 if n else 999},{n}"), "numbers", [1], 12),
+    "NA as a class": ("y,a\n" + "NA,1\nEU,2\nAS,3\n" * 2, "categories", [1], 6),
+    "a firm called Total": ("firm,a,y\nBP,2,oil\nSAP,3,it\nTotal,9,oil\n", "categories", [1], 3),
     "a count": (lines("case,a,y", lambda n: f"{70 + n + n // 8},{n % 3},1"), "numbers", [1], 12),
     "a limit": (lines("c,y", lambda n: f"{n}.5,1" if n % 4 else ">99,2"), "categories", [1], 12),
     "thousands": ("a;y\n3.400;1\n12;2\n7.125;3\n", "numbers", [1], 3),
@@ -127,6 +138,17 @@ def test_a_stop_names_the_option_that_settles_it(write, kind):
     with pytest.raises(InputError, match=f"--{option} 1"):
         read_data(write(text), target=target)
     assert len(read_data(write(text), target=target, **{option: value})) == rows
+
+
+def test_a_negative_code_is_a_gap(write):
+    ages = [31, -999, 45, 28, 52, -99, 39, 60, 47, 33]
+    path = write(lines("age,y", lambda n: f"{ages[n]},{n % 2}", 10))
+    table = read_data(path, target="y")
+    assert table.inputs[0].values == [31, None, 45, 28, 52, None, 39, 60, 47, 33]
+    assert table.notes == [f"In column 1 (age), took {x} as missing." for x in (-999, -99)]
+    assert read_data(path, target="y", numbers=["age"]).inputs[0].values == ages
+    balances = [[x] for x in (-120, 300, -99, 45, 999, 800, -5, 0, 12)]
+    assert [x for x, _ in read_data((balances, [0, 1, 0] * 3))] == list(map(tuple, balances))
 
 
 def test_options_overrule_the_rules(write):
@@ -154,11 +176,11 @@ def test_bad_options(write, options, message):
 
 
 def test_a_table_prints_as_it_was_read(write):
-    ages = [31, 45, 9999, 28, "", 52, 39, 60, 47, 33]
+    ages = [31, 45, 4500, 28, "", 52, 39, 60, 47, 33]
     text = lines("name,age,town,y", lambda n: f"p{n},{ages[n]},{'AB'[n % 2]},{n}", 10)
     assert str(read_data(write(text), target="y")).splitlines() == [
         "10 rows, 2 inputs",
-        "  age   number; 1 missing; wild value 9999 in 1 row",
+        "  age   number; 1 missing; wild value 4500 in 1 row",
         "  town  2 categories (A, B)",
         "  y     target; number",
         "Left out column 1 (name), which only identifies rows.",
