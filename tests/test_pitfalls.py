@@ -57,6 +57,8 @@ def test_exp_does_not_overflow():
 def test_scaling_does_not_divide_by_zero():
     assert scale_list([7, 7, 7]) == [0.5, 0.5, 0.5]
     assert scale_data([(7, 1), (7, 2)]) == [[[0.5], [0.1]], [[0.5], [0.9]]]
+    with pytest.raises(ValueError, match="one example has no range"):
+        scale_data([(7, 1)])
 
 
 def test_the_output_is_not_left_to_stick_at_1():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from neuralobj.data.examples import as_list, read_examples, read_vectors
 from neuralobj.data.signatures import ExampleData
+from neuralobj.errors import InputError
 from neuralobj.kernel import Vector
 
 LOW, HIGH = 0.1, 0.9  # well inside a sigmoid's reach
@@ -33,6 +34,11 @@ def scale_data(data: ExampleData) -> list[list[Vector]]:
     New rows scaled alone get another scale. train_predictor keeps the one that it learned on.
     """
     examples = read_examples(data)
+    if len(examples.rows) == 1:
+        raise InputError(
+            "one example has no range to be scaled by; scale it together with the training data,"
+            " or use train_predictor"
+        )
     inputs = zip(*map(_scaled, zip(*examples.inputs.floats)))
     targets = zip(*map(_scaled, zip(*examples.targets.floats)))
     return [[list(x), list(c)] for x, c in zip(inputs, targets)]

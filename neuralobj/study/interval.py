@@ -10,6 +10,11 @@ LEAST_SPREAD = 2  # the variance of a squared normal error, over the square of i
 
 
 def accuracy_interval(accuracy: float, rows: float) -> tuple[float, float]:
+    """It reaches one row higher: a held-out row leaves its class short, which counts against it."""
+    return wilson_interval(accuracy, rows)[0], wilson_interval(min(1, accuracy + 1 / rows), rows)[1]
+
+
+def wilson_interval(accuracy: float, rows: float) -> tuple[float, float]:
     """Wilson's interval, for fewer rows than there are. More runs add none.
 
     Each row also trains the nets that answer the others, so chance likenesses between two rows

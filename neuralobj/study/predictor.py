@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import math
 import os
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from neuralobj import engine
@@ -22,6 +20,7 @@ from neuralobj.study.cost import announce
 from neuralobj.study.fitted import Fitted
 from neuralobj.study.keywords import Keywords, split_keywords
 from neuralobj.study.problem import Data, check_magnitude, load
+from neuralobj.study.ranges import check_ranges
 from neuralobj.tables import frames, new_rows
 from neuralobj.tables.reading import DataFrame
 from neuralobj.tables.sheet import ColumnName, Sheet
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
 Rows = Iterable[object] | Mapping[str, object] | float | DataFrame | os.PathLike[str]
 Shares = dict[Hashable, float]
 
-FAR = 1  # times a column's range, beyond either end of it
 BATCH = 10_000  # rows that are encoded at a time
 
 
@@ -73,26 +71,7 @@ class Predictor:
         values = new_rows.input_values(self.schema, sheet)
         for column, its_values in zip(self.schema.inputs, values):
             check_magnitude(column, its_values)
-        self._warn_of_far_values(values)
-        return values
-
-    def _warn_of_far_values(self, values: list[list[Any]]) -> None:
-        """Sigmoids level off, so an answer far outside the training rows means little."""
-        scales = {scale.place: scale for scale in self._fitted.input_scales if not scale.is_gap}
-        places = accumulate((column.width for column in self.schema.inputs), initial=0)
-        for column, its_values, place in zip(self.schema.inputs, values, places):
-            if column.labels or place not in scales:
-                continue
-            least, most = scales[place].least, scales[place].most
-            reach = FAR * (most - least) or math.inf  # a constant column has no effect
-            for n, x in enumerate(its_values, 1):
-                if x is not None and not least - reach <= x <= most + reach:
-                    warnings.warn(
-                        f"row {n}: {column.name} is {x:g}, far outside the {least:g} to {most:g}"
-                        " that it was trained on, so the answer cannot be trusted",
-                        stacklevel=5,  # the predictor's caller
-                    )
-                    break
+        return check_ranges(self.schema.inputs, self._fitted.input_scales, values, sheet)
 
     def answers(self, values: list[list[Any]]) -> list[Any]:
         """For what values_in gave."""

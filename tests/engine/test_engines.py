@@ -1,6 +1,8 @@
 import importlib.util
 import random
 import threading
+from collections import defaultdict
+from functools import partial
 
 import pytest
 from support import XOR, needs, python
@@ -8,7 +10,7 @@ from support import XOR, needs, python
 from neuralobj import create_neural_net, create_two_layer_net
 from neuralobj.backprop import k_fold_validation
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import floats, threads
+from neuralobj.engine import choice, floats, threads
 from neuralobj.engine import python as plain
 from neuralobj.generator import random_matrix
 from neuralobj.messages import data_members
@@ -98,6 +100,24 @@ def test_options_in_lanes(output_bias, momentum):
         net = create_two_layer_net(3, 5, 2, seed=n, output_bias=output_bias, **options)
         nets.append(data_members(net))
     assert repr(compiled.train(nets, examples, 3)) == repr(plain.train(nets, examples, 3))
+
+
+def test_a_weight_of_minus_zero_keeps_its_sign(engine):
+    # The output is 0.5 and the target 0, so the delta is negative, and -0.0 + delta * 0.0 is -0.0.
+    net = create_neural_net(2, 1, epochs=1)
+    net("set-weights", [[-0.0, 0.0]])
+    net("train", [([0.0, 1.0], [0.0])])
+    assert repr(net("weights")) == "[[-0.0, -0.0625]]"
+
+
+def test_pieces_of_work_add_up_to_compiling(monkeypatch):
+    monkeypatch.delenv("NEURALOBJ_ENGINE", raising=False)
+    monkeypatch.setattr(choice, "_seconds_so_far", defaultdict(float))
+    monkeypatch.setattr(choice, "_compiled", lambda work: "compiled")
+    work = choice.Work(backpropagation, 2)
+    assert [choice.choose(work, 2.0) for _ in range(3)] == [plain, plain, "compiled"]
+    in_lanes = partial(choice.choose, work._replace(lanes=8), 0.1)
+    assert (in_lanes(), threads.in_thread(in_lanes)) == (plain, "compiled")
 
 
 def test_the_length_of_a_stretch_changes_nothing(engine, monkeypatch):

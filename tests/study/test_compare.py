@@ -151,8 +151,8 @@ def test_when_nothing_converges_it_claims_no_likeness():
 
 def test_a_predictor_warns_far_outside_its_rows():
     predict = train_predictor(LINE, hidden=2, epochs=5, seed=1)
-    with pytest.warns(UserWarning, match="row 2: input 1 is 90, far outside the -8 to 7") as caught:
-        predict([[20], [90]])
+    with pytest.warns(UserWarning, match="row 2: input 1 is 20, .* -8 to 7 .* 1 more") as caught:
+        predict([[9], [20], [90]])
     assert caught[0].filename == __file__
 
 

@@ -93,7 +93,7 @@ def test_without_a_header_columns_go_by_place(write):
     assert predictor(write("9 3.5 1\n")) == predictor(write("3.5,1\n")) == predictor([[3.5, 1]])
 
 
-@pytest.mark.filterwarnings("ignore:row 1. t is 50")
+@pytest.mark.filterwarnings("ignore:row 1. [tT] is")
 def test_names_that_differ_only_in_case():
     predictor = train_predictor(CASES / "case-columns.csv", target="y", **QUICK)
     assert predictor({"T": 50, "t": 2}) == predictor([2, 50]) != predictor([50, 2])
@@ -180,3 +180,9 @@ def test_raw_inputs_that_saturate_a_net_are_pointed_out():
         warnings.simplefilter("error")
         create_two_layer_net(4, 5, 1, epochs=1, seed=1)("train", scale_data(birds))
         create_two_layer_net(2, 2, 1, epochs=1, seed=1, initial_bounds=900)("train", XOR)
+
+
+def test_a_negative_code_in_a_new_row_is_a_gap():
+    predict = train_predictor(([[n] for n in range(10, 20)], range(10)), epochs=5, **QUICK)
+    with pytest.warns(UserWarning, match="took -999 as missing"):
+        assert predict([-999]) == predict([None])

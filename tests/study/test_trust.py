@@ -11,7 +11,7 @@ from tools.coverage import covered
 from neuralobj import InputError, evaluate, read_data
 from neuralobj.study import cost, recipes
 from neuralobj.study.folds import group_copies, plan_folds
-from neuralobj.study.interval import accuracy_interval
+from neuralobj.study.interval import accuracy_interval, wilson_interval
 from neuralobj.study.problem import load
 from neuralobj.study.scales import input_scales
 
@@ -67,7 +67,20 @@ def test_a_perfect_score_is_as_unsure_as_its_rows(brief):
     score = evaluate(CASES / "perfect.csv", target="y", **QUICK).score
     assert (score.mean, score.low) == (1, pytest.approx(12 / (12 + 1.96**2), abs=1e-3))
     # Below 50% the rows count half. Wilson's interval for 81 of 263 is 0.2553 to 0.3662.
-    assert accuracy_interval(81 / 263, 2 * 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert wilson_interval(81 / 263, 2 * 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_a_score_far_below_chance_does_not_rule_out_chance():
+    assert accuracy_interval(1 / 12, 12)[1] > 0.5
+
+
+def test_a_patients_rows_stay_in_one_fold(write):
+    rows = "".join(f"P{n % 6},{n}.5,{'ab'[n % 2]}\n" for n in range(18))
+    table = read_data(write("patient_id,x,y\n" + rows), target="y")
+    plan = plan_folds(table, None)
+    held_out = sorted(sorted(plan.rows(fold)[1]) for fold in plan.folds(1, 1))
+    assert held_out == [[n, n + 6, n + 12] for n in range(6)]
+    assert [column.name for column in table.inputs] == ["x"]
 
 
 @pytest.mark.parametrize("problem", ["overlapping classes", "normal errors"])

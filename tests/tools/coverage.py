@@ -1,14 +1,18 @@
 """How often evaluate's interval holds the true score: python -m tests.tools.coverage [TRIALS]
 
 The folds and the interval are evaluate's. The learners are simple ones, whose true score on new
-rows is known exactly: a threshold between two class means, and a least-squares line.
+rows is known exactly: a threshold between two class means, and a least-squares line. Then come the
+real nets, with the default recipe and an input of noise as well, scored on 2,000 new rows. They
+take about ten minutes with numba.
 """
 
 import math
 import random
 import statistics
 import sys
+import warnings
 
+from neuralobj import evaluate
 from neuralobj.study.folds import plan_folds
 from neuralobj.study.scoring import Outcome, score_runs
 from neuralobj.tables.table import Column, Table
@@ -35,15 +39,27 @@ def line(x, y, _):
     return lambda u: slope * u + intercept, math.sqrt(1 + (slope - 1) ** 2 + intercept**2)
 
 
+def draw(rng, problem, rows):
+    if problem in ERRORS:
+        x = [rng.gauss(0, 1) for _ in range(rows)]
+        return x, [u + ERRORS[problem](rng) for u in x]
+    y, distance = [n % 2 for n in range(rows)], DISTANCES[problem]
+    return [rng.gauss(distance if label else -distance, 1) for label in y], y
+
+
+def covered_with_nets(rng, problem, rows):
+    (x, y), (new_x, new_y) = draw(rng, problem, rows), draw(rng, problem, 2000)
+    result = evaluate(([[u, rng.gauss(0, 1)] for u in x], y), runs=1, seed=rng.getrandbits(32))
+    answers = result.predictor()([[u, rng.gauss(0, 1)] for u in new_x])
+    mean_square = statistics.fmean((a - b) ** 2 for a, b in zip(answers, new_y))
+    truth = math.sqrt(mean_square) if problem in ERRORS else 1 - mean_square
+    return result.score.low <= truth <= result.score.high
+
+
 def covered(rng, problem, rows, runs):
     """Whether the interval of the first run, and that of all the runs, hold the truth."""
-    distance = DISTANCES.get(problem)
-    if distance is None:
-        x = [rng.gauss(0, 1) for _ in range(rows)]
-        y, learn, labels = [u + ERRORS[problem](rng) for u in x], line, ()
-    else:
-        y, learn, labels = [n % 2 for n in range(rows)], threshold, (0, 1)
-        x = [rng.gauss(distance if label else -distance, 1) for label in y]
+    (x, y), distance = draw(rng, problem, rows), DISTANCES.get(problem)
+    learn, labels = (line, ()) if distance is None else (threshold, (0, 1))
     table = Table([Column("x", x)], [Column("y", y, labels)])
     plan, outcomes = plan_folds(table, K), []
     for train, test, _ in map(plan.rows, plan.folds(rng.getrandbits(32), runs)):
@@ -61,3 +77,10 @@ if __name__ == "__main__":
             results = [covered(generator, name, count, 30) for _ in range(trials)]
             one, thirty = map(statistics.fmean, zip(*results))
             print(f"{count} rows, {name}: {one:.1%} for 1 run, {thirty:.1%} for 30", flush=True)
+    warnings.simplefilter("ignore")  # of new rows far outside so few training rows
+    for count in (12, 40):
+        for name in [*DISTANCES, *ERRORS]:
+            share = statistics.fmean(
+                covered_with_nets(generator, name, count) for _ in range(trials)
+            )
+            print(f"{count} rows, {name}, nets: {statistics.fmean(results):.1%}", flush=True)
