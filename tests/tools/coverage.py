@@ -80,7 +80,5 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")  # of new rows far outside so few training rows
     for count in (12, 40):
         for name in [*DISTANCES, *ERRORS]:
-            share = statistics.fmean(
-                covered_with_nets(generator, name, count) for _ in range(trials)
-            )
+            results = [covered_with_nets(generator, name, count) for _ in range(trials)]
             print(f"{count} rows, {name}, nets: {statistics.fmean(results):.1%}", flush=True)
