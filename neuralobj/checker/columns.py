@@ -38,7 +38,7 @@ def output_columns(table: list[Cells], examples: Examples) -> tuple[list[list[Ce
     return picks, fewest
 
 
-def is_echo(column: Cells, examples: Examples) -> bool:
+def repeats_data(column: Cells, examples: Examples) -> bool:
     """Whether the column repeats one of the session's inputs or targets."""
     stated = [*zip(*examples.inputs.floats), *zip(*examples.targets.floats)]
     return column[0].role is not Role.OUTPUT and any(_is(column, known) for known in stated)

@@ -2,9 +2,7 @@
 
 import re
 
-from neuralobj.errors import shorten
-
-LONGEST_QUOTE = 200
+from neuralobj.checker.quotes import LONGEST_QUOTE, quoted
 
 _SIGNS = re.compile(
     r"""Unhandled\ [A-Z] | debugger\ invoked | Exception\ in\ thread | panicked\ at
@@ -25,10 +23,9 @@ def crash_in(text: str) -> tuple[int, str] | None:
     for n, line in enumerate(lines):
         if _SIGNS.search(line[:LONGEST_QUOTE].strip()):
             goes_on = line.rstrip().endswith((":", ";")) or "debugger invoked" in line
-            words = " ".join(lines[n : n + 2] if goes_on else [line]).split()
-            quote = re.sub(r" in thread #<.*?>(?=:)", "", " ".join(words)[: 2 * LONGEST_QUOTE])
-            return n + 1, shorten("".join(filter(str.isprintable, quote)), LONGEST_QUOTE)
+            quote = quoted(" ".join(lines[n : n + 2]) if goes_on else line)
+            return n + 1, re.sub(r" in thread #<.*?>(?=:)", "", quote)
     for n, line in enumerate(lines):
         if line.lstrip().startswith(("Traceback (most", "context...:", "Backtrace")):
-            return n + 1, line.strip()[:LONGEST_QUOTE]
+            return n + 1, quoted(line)
     return None

@@ -1,7 +1,7 @@
 """Says how far a right port may be off, and which mistakes explain one that is off by more."""
 
 from neuralobj.checker import mistakes as known
-from neuralobj.checker.drift import IN_DOUBLES, IN_SINGLES, Drift
+from neuralobj.checker.drift import IN_SINGLES, Drift, Tolerance
 from neuralobj.checker.findings import Findings, Miss
 from neuralobj.checker.mistakes import FIXES, ErrorFormula, Mistake
 from neuralobj.checker.reference import OUTPUT, Reference
@@ -13,33 +13,29 @@ from neuralobj.kernel import Vector
 
 ROUGHEST = 0.02  # how far an approximate sigmoid moves an output, at most
 SINGLE_DIGITS = 9  # significant ones, at most
-WIDEST_FIT = 1e-4  # an allowance past this would let the wrong mistake fit
 
 
 class Diagnoser:
     def __init__(self, reference: Reference, tolerance: float | None) -> None:
         self.reference, self.tolerance = reference, tolerance
         self.replayer = Replayer(reference)
-        self.drift = Drift(reference, self.replayer)
+        self.drift: Drift | Tolerance
+        if tolerance is None:
+            self.drift = Drift(reference, self.replayer)
+        else:
+            self.drift = Tolerance(reference, tolerance)
         self.search = Search(reference, self.replayer)
-        self.strictest = self.drift.least(IN_DOUBLES)
-        if tolerance is not None:
-            self.strictest = [tolerance] * len(reference.slots)
         self.short_session = "short-single-layer" if self.search.net.exact else "short-two-layer"
         first_learning = self.search.rate_slot
         self.untrained = range(len(reference.slots) if first_learning is None else first_learning)
 
-    @property
-    def in_doubles(self) -> Vector:
-        return self.drift.in_doubles if self.tolerance is None else self.strictest
-
     def allowances_for(self, found: Findings) -> tuple[Vector, list[Miss]]:
         """The tightest allowance that the numbers keep to, or else the widest, and their misses."""
-        allowances = self.strictest
-        if self.tolerance is None and found.misses(allowances):
+        allowances = self.drift.strictest
+        if found.misses(allowances):
             allowances = self.drift.in_doubles
-            if found.misses(allowances):
-                allowances = self.drift.in_singles
+        if found.misses(allowances):
+            allowances = self.drift.in_singles
         return allowances, found.misses(allowances)
 
     def causes(self, found: Findings, epochs: list[int]) -> tuple[list[Cause], bool]:
@@ -56,44 +52,43 @@ class Diagnoser:
 
     def explain(self, found: Findings, epochs: list[int]) -> tuple[list[Cause], bool]:
         """The same, by replays alone."""
-        allowances = tight = self._in_doubles_roomily()
-        if self.tolerance is None and not self._is_double(found):
-            allowances = [min(allowance, WIDEST_FIT) for allowance in self.drift.in_singles]
+        allowances = self.drift.for_mistakes(in_doubles=self._is_double(found))
         explanations = self.search.causes(found.seen(allowances, epochs))
         if not explanations and found.has_coarse_outputs:  # the errors may show what they hide
+            tight = self.drift.for_mistakes(in_doubles=True)
             explanations = self.search.causes(found.seen(tight, epochs, errors=True))
         return self._with_errors(explanations, found, allowances)
 
     def misses_in_doubles(self, found: Findings) -> list[Miss]:
         """If the port computes in doubles, the numbers that are off by more than those allow."""
-        if self.tolerance is None and self._is_double(found) and found.misses(self.strictest):
+        if self._is_double(found) and found.misses(self.drift.strictest):
             return found.misses(self.drift.in_doubles)
         return []
 
     def fit_without_drift(self, found: Findings) -> list[str]:
         """For numbers that doubles do not excuse: the mistakes that print just these in doubles."""
-        if self.tolerance is not None or not self.reference.is_classic:
+        if not self.reference.can_be_diagnosed:
             return []
-        if not (found.misses(self.strictest) and found.misses(self.in_doubles)):
+        if not (found.misses(self.drift.strictest) and found.misses(self.drift.in_doubles)):
             return []
-        seen = found.seen(self.in_doubles, [])
+        seen = found.seen(self.drift.in_doubles, [])
         return [] if self.search.fits((), seen) else sorted(set(self.search.hidden(seen)))
 
     def hides_an_epoch(self, found: Findings, allowances: Vector) -> bool:
         """Whether the allowance is so wide that one epoch more would make no difference."""
         longer = known.EPOCHS._replace(value=self.search.net.settings["epochs"] + 1)
-        is_trained = self.search.epochs_slot is not None and self.reference.is_classic
+        is_trained = self.search.epochs_slot is not None and self.reference.can_be_diagnosed
         return is_trained and self.search.fits((longer,), found.seen(allowances, []))
 
     def could_be_singles(self, found: Findings) -> bool:
         """On a session that is too long to measure what single floats would do to it."""
-        if self.drift.knows_singles or self.tolerance is not None or self._is_double(found):
+        if self.drift.knows_singles or self._is_double(found):
             return False
         return all(miss.slot not in self.untrained for miss in found.misses(self.drift.in_singles))
 
     def blind_spots(self, found: Findings | None, allowances: Vector) -> list[str]:
         """For an output that passes: the mistakes that would have passed too."""
-        if not self.reference.is_classic:
+        if not self.reference.can_be_diagnosed:
             return []
         remedy = f"The session {self.short_session} can."
         if not self.search.tries_all_forms:
@@ -109,15 +104,9 @@ class Diagnoser:
             [f"This session cannot reveal every form of {listed(names)}. {remedy}"] if names else []
         )
 
-    def _in_doubles_roomily(self) -> Vector:
-        """A mistaken port may be more sensitive to rounding than a right one."""
-        if self.tolerance is not None:
-            return self.strictest
-        return [min(10 * allowance, WIDEST_FIT) for allowance in self.drift.in_doubles]
-
     def _is_double(self, found: Findings) -> bool:
         """Whether some numbers before training are printed, and right, past single precision."""
-        wrong = {miss.slot for miss in found.misses(self.strictest)}
+        wrong = {miss.slot for miss in found.misses(self.drift.strictest)}
         return any(
             n not in wrong and rounding < IN_SINGLES / 1000 and number.digits > SINGLE_DIGITS
             for n in self.untrained
@@ -157,9 +146,11 @@ class Diagnoser:
         net = self.search.net
         mistakes = sorted(mistakes, key=lambda mistake: list(FIXES).index(mistake.id))
         start = "every weight at 1" if net.exact else "from the session's weights, or the seed's"
-        deeds = [mistake.deed.format(f"{mistake.value or 0:.12g}") for mistake in mistakes]
+        descriptions = [
+            mistake.description.format(f"{mistake.value or 0:.12g}") for mistake in mistakes
+        ]
         fixes = [FIXES[m.id].format(**net.settings, starting_weights=start) for m in mistakes]
         explanation = (
-            f"Consistent with a port that {', and '.join(deeds)}. Fix: {'; '.join(fixes)}."
+            f"Consistent with a port that {', and '.join(descriptions)}. Fix: {'; '.join(fixes)}."
         )
         return Cause([mistake.id for mistake in mistakes], explanation)

@@ -20,6 +20,19 @@ NUDGE_IN_DOUBLES, NUDGE_IN_SINGLES = 2.0**-50, 2.0**-22
 SAMPLES = 4
 MARGIN = 10  # times the farthest sample
 LONGEST = 0.7  # seconds of a replay, past which single floats are not tried
+WIDEST_FIT = 1e-4  # an allowance past this would let the wrong mistake fit
+
+
+class Tolerance:
+    """In place of Drift, where the user has said how far every number may be off."""
+
+    knows_singles = True
+
+    def __init__(self, reference: Reference, tolerance: float) -> None:
+        self.strictest = self.in_doubles = self.in_singles = [tolerance] * len(reference.slots)
+
+    def for_mistakes(self, in_doubles: bool) -> Vector:
+        return self.strictest
 
 
 class Drift:
@@ -31,6 +44,7 @@ class Drift:
     def __init__(self, reference: Reference, replayer: Replayer) -> None:
         self.reference, self.replayer = reference, replayer
         self.knows_singles = replayer.seconds <= LONGEST
+        self.strictest = self._least(IN_DOUBLES)
 
     @cached_property
     def in_doubles(self) -> Vector:
@@ -45,7 +59,12 @@ class Drift:
         replays = (self._replay(1 + n * NUDGE_IN_SINGLES, _in_singles) for n in samples)
         return list(map(max, self._allowances(replays, IN_SINGLES), self.in_doubles))
 
-    def least(self, last_bit: float) -> Vector:
+    def for_mistakes(self, in_doubles: bool) -> Vector:
+        """How near the replay of a mistake must come. Mistakes can make rounding matter more."""
+        allowances = [MARGIN * x for x in self.in_doubles] if in_doubles else self.in_singles
+        return [min(allowance, WIDEST_FIT) for allowance in allowances]
+
+    def _least(self, last_bit: float) -> Vector:
         """What that much in every output does to each block. A small error moves less."""
         allowances = []
         for slot, block in zip(self.reference.slots, self.reference.blocks):
@@ -59,7 +78,7 @@ class Drift:
         for replay in replays:
             for n, block in enumerate(replay):
                 farthest[n] = max(farthest[n], *map(gap, block, self.reference.blocks[n]))
-        return [MARGIN * drift + floor for drift, floor in zip(farthest, self.least(least))]
+        return [MARGIN * drift + floor for drift, floor in zip(farthest, self._least(least))]
 
     def _replay(self, factor: float, train: Train) -> Iterator[Vector]:
         """The session's blocks, with the rate times `factor`."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from neuralobj.checker.precision import shows
-from neuralobj.checker.scanner import Line, Number, words_in
+from neuralobj.checker.scanner import EPOCH, Line, Number, words_in
 
 LABEL_WORDS = 4  # the last few before a number are its label
 LONGEST_TEST = 10  # lines, if they are called iterations
@@ -23,11 +23,19 @@ class Role(Enum):
     REMARK = auto()  # a label that says none of these
 
 
+class Gap(NamedTuple):
+    """What stands between a number and the one before it."""
+
+    has_line_break: bool
+    has_heading: bool
+    last_word: str
+
+
 class Labelled(NamedTuple):
     number: Number
     role: Role
     quantity: str | None  # of a trace, if the label names one
-    gap: tuple[bool, bool, str]  # before it: a line break, a heading, and the last word
+    gap: Gap
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -45,11 +53,10 @@ _ASIDE = _any_of(
     "rate alpha eta lr seed time elapsed took version bias sum diff(?:erence)? miss residual"
     " accuracy improve(?:d|ment) change momentum bound tolerance"
 )
-_EPOCH = r"(?:epoch|iteration|iter|cycle|pass|round)e?s?"
 _SURELY_LOG = re.compile(rf"\bepochs?\b|{_ERROR.pattern}")
-_PERHAPS_LOG = re.compile(rf"\b(?:{_EPOCH}|step)\b")
+_PERHAPS_LOG = re.compile(rf"\b(?:{EPOCH}|step)\b")
 _STATED_EPOCHS = re.compile(
-    rf"(?<![\d.])(\d{{1,9}}) (?:training )?{_EPOCH}\b|{_EPOCH}\W{{1,3}}(\d{{1,9}})(?![\d.])", re.I
+    rf"(?<![\d.])(\d{{1,9}}) (?:training )?{EPOCH}\b|{EPOCH}\W{{1,3}}(\d{{1,9}})(?![\d.])", re.I
 )
 _NEW_PART = re.compile(r"[-=]>|[|\u2192]")  # at which a label stops
 _EPOCH_TITLE = re.compile(r"\W*epoch\W+\d", re.IGNORECASE)
@@ -101,7 +108,7 @@ def label(lines: list[Line]) -> list[Labelled]:
                 is_recalled = _EARLIER.search(text) and number.value in errors
                 role = Role.OTHER_ERROR if is_recalled else role
                 errors.add(number.value)
-            gap = n == 0, n == 0 and is_after_heading, "".join(number.words[-1:])
+            gap = Gap(n == 0, n == 0 and is_after_heading, "".join(number.words[-1:]))
             quantity = _quantity(text) if text else quantity
             labelled.append(Labelled(number, role, quantity, gap))
         if words:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from neuralobj.checker.columns import is_echo, output_columns
+from neuralobj.checker.columns import output_columns, repeats_data
 from neuralobj.checker.labels import Labelled, Role
 from neuralobj.checker.precision import shows
 from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Slot
@@ -41,7 +41,8 @@ class Candidate(NamedTuple):
     is_table: bool = False  # even, and no echo: it would do as a test's outputs
 
     @property
-    def hoped_for(self) -> int:
+    def called_expected(self) -> int:
+        """How many of its numbers are labelled as expected."""
         return sum(cell.role is Role.EXPECTED for cell in self.cells)
 
 
@@ -76,10 +77,11 @@ def read_layout(slots: list[Slot], cells: list[Labelled], stated: set[float]) ->
 def results_in(cells: list[Labelled], stated: set[float]) -> list[Number]:
     """The numbers that look like results, for an output that has no reading."""
     kept = (cell for cell in cells if cell.role is not Role.ASIDE)
-    return [c.number for c in kept if c.number.value == 0.5 or not _is_echo(c, stated)]
+    return [c.number for c in kept if c.number.value == 0.5 or not _may_be_echo(c, stated)]
 
 
-def _is_echo(cell: Labelled, stated: set[float]) -> bool:
+def _may_be_echo(cell: Labelled, stated: set[float]) -> bool:
+    """Whether it could be a count or the session's own data, and no label calls it a result."""
     is_result = cell.role in (Role.OUTPUT, Role.ERROR)
     return not is_result and (cell.number.is_whole or abs(cell.number.value) in stated)
 
@@ -89,7 +91,7 @@ class _Finder:
 
     def __init__(self, cells: list[Labelled], stated: set[float]) -> None:
         self.cells, self.stated = cells, stated
-        self.doubts = [LIKELY_ECHO if _is_echo(cell, stated) else 0 for cell in cells]
+        self.doubts = [LIKELY_ECHO if _may_be_echo(cell, stated) else 0 for cell in cells]
         self._found: dict[object, list[Candidate]] = {}
 
     def candidates(self, slot: Slot, by_name: bool = False) -> list[Candidate]:
@@ -122,7 +124,7 @@ class _Finder:
             if names == {slot.quantity}:
                 yield Candidate(start, end, merit + NAMED_IN_A_TRACE * slot.size, cells)
             elif not by_name:
-                is_uneven = names != {None} or any(cell.gap[2] for cell in cells[1:])
+                is_uneven = names != {None} or any(cell.gap.last_word for cell in cells[1:])
                 yield Candidate(start, end, merit + (UNEVEN if is_uneven else 0), cells)
 
     def _tables(self, slot: Slot) -> Iterator[Candidate]:
@@ -144,11 +146,15 @@ class _Finder:
     def _is_row(self, start: int, stride: int) -> bool:
         """Whether a row with more than outputs in it could lie here, going by the line breaks."""
         row, after = self.cells[start : start + stride], self.cells[start + stride :][:1]
-        starts_lines = [cell.gap[0] for cell in row[1:]]
+        starts_lines = [cell.gap.has_line_break for cell in row[1:]]
         if not any(starts_lines):
-            return row[0].gap[0] or not (after and after[0].gap[0])
+            return row[0].gap.has_line_break or not (after and after[0].gap.has_line_break)
         is_plain_list = len({cell.gap for cell in row[1:] + after}) == 1
-        return row[0].gap[0] and all(cell.gap[0] for cell in after) and not is_plain_list
+        return (
+            row[0].gap.has_line_break
+            and all(cell.gap.has_line_break for cell in after)
+            and not is_plain_list
+        )
 
     def _table(
         self, slot: Slot, start: int, end: int, stride: int, is_even: bool
@@ -156,8 +162,14 @@ class _Finder:
         assert slot.examples
         table = [self.cells[start + k : end : stride] for k in range(stride)]
         first = table[0][0]
-        if len(table[0]) > 1 and first.role is Role.REMARK and first.gap[2] != table[0][1].gap[2]:
-            is_even = is_even and not table[0][1].gap[0]  # a number in a title is no first row
+        if (
+            len(table[0]) > 1
+            and first.role is Role.REMARK
+            and first.gap.last_word != table[0][1].gap.last_word
+        ):
+            is_even = (
+                is_even and not table[0][1].gap.has_line_break
+            )  # a number in a title is no first row
         picks, unknown = output_columns(list(table), slot.examples)
         if not picks:
             return
@@ -165,13 +177,13 @@ class _Finder:
         merit = max(sum(map(self._as_output, cells)) for cells in choices)  # so that all are rivals
         merit += ACCOUNTED_FOR * (stride - slot.width - unknown) + (0 if is_even else UNEVEN)
         for columns, cells in zip(picks, choices):
-            has_echo = any(is_echo(column, slot.examples) for column in columns) or any(
+            has_echo = any(repeats_data(column, slot.examples) for column in columns) or any(
                 abs(x := cell.number.value) in self.stated and x not in STUCK for cell in cells
             )
             yield Candidate(start, end, merit, cells, is_even and merit > 0 and not has_echo)
 
     def _as_output(self, cell: Labelled) -> int:
-        doubt = LIKELY_ECHO if _is_echo(cell, self.stated) else 0
+        doubt = LIKELY_ECHO if _may_be_echo(cell, self.stated) else 0
         return _AS_OUTPUT.get(cell.role, USUAL) + doubt
 
 
@@ -245,8 +257,8 @@ def _reading(best: dict[int, list[Candidate]], slots: list[Slot], finder: _Finde
     rivals: dict[int, list[Candidate]] = defaultdict(list)
     is_tied = False
     for n, equals in best.items():
-        chosen[n], *rivals[n] = sorted(equals, key=lambda c: (c.hoped_for, c.start))
-        equally = (c for c in rivals[n] if c.hoped_for == chosen[n].hoped_for)
+        chosen[n], *rivals[n] = sorted(equals, key=lambda c: (c.called_expected, c.start))
+        equally = (c for c in rivals[n] if c.called_expected == chosen[n].called_expected)
         is_tied = is_tied or any(_values(c) != _values(chosen[n]) for c in equally)
     used = {k for equals in best.values() for c in equals for k in range(c.start, c.end)}
     # A whole other table anywhere could be the port's own results, however it is labelled.
@@ -255,7 +267,9 @@ def _reading(best: dict[int, list[Candidate]], slots: list[Slot], finder: _Finde
         for slot in slots
         if slot.kind == OUTPUT and slot.size > 1
         for table in finder.candidates(slot)
-        if table.is_table and not table.hoped_for and used.isdisjoint(range(table.start, table.end))
+        if table.is_table
+        and not table.called_expected
+        and used.isdisjoint(range(table.start, table.end))
         for cell in table.cells
         if cell.role in (Role.BARE, Role.OUTPUT) or not cell.number.is_whole
     ]
@@ -284,7 +298,7 @@ def _other_errors(
             start = chosen[n - 1].end
             end = chosen[n + 1].start if n + 1 in chosen else len(finder.cells)
             for other in finder.candidates(slots[n])[start:end]:
-                if other.merit > 0 and not other.hoped_for and other != chosen[n]:
+                if other.merit > 0 and not other.called_expected and other != chosen[n]:
                     yield n, _numbers(other)
 
 

@@ -11,18 +11,18 @@ SINGLE, TWO, BOTH = (1,), (2,), (1, 2)  # the layers of the nets that a mistake 
 
 
 class Mistake(NamedTuple):
-    """One form of a mistake. If `deed` has a {}, then `change` also takes a value to be found."""
+    """One form of a mistake. If its description has a {}, `change` takes a value to be found."""
 
     id: str
     nets: tuple[int, ...]
-    deed: str
+    description: str
     change: Callable[..., Port]
     is_common: bool = True  # the others are not tried in pairs
     value: float | None = None
 
     @property
     def needs_value(self) -> bool:
-        return "{}" in self.deed and self.value is None
+        return "{}" in self.description and self.value is None
 
     def apply(self, port: Port) -> Port:
         return self.change(port) if self.value is None else self.change(port, self.value)
@@ -59,14 +59,14 @@ FIXES = {
 
 
 def _steps(**steps: Any) -> Callable[[Port], Port]:
-    return partial(vary.with_steps, **steps)
+    return lambda port: port._replace(**steps)
 
 
-def _by_layer(id: str, deed: str, change: Callable[..., Port]) -> Iterator[Mistake]:
-    yield Mistake(id, BOTH, deed, partial(change, layers="all"))
+def _by_layer(id: str, description: str, change: Callable[..., Port]) -> Iterator[Mistake]:
+    yield Mistake(id, BOTH, description, partial(change, layers="all"))
     for layer in ("output", "hidden"):
         yield Mistake(
-            id, TWO, f"{deed}, in the {layer} layer", partial(change, layers=layer), False
+            id, TWO, f"{description}, in the {layer} layer", partial(change, layers=layer), False
         )
 
 
@@ -145,13 +145,15 @@ def in_learning(examples: int) -> list[Mistake]:
 def approximations() -> Iterator[Mistake]:
     for decimals in range(2, 7):
         for what, change in (("outputs", vary.rounded_outputs), ("weights", vary.rounded_weights)):
-            deed = f"rounds its {what} to {decimals} decimals as it trains"
-            yield Mistake("approximate", BOTH, deed, partial(change, decimals=decimals), False)
+            description = f"rounds its {what} to {decimals} decimals as it trains"
+            yield Mistake(
+                "approximate", BOTH, description, partial(change, decimals=decimals), False
+            )
     for entries in (4, 8, 10, 16, 20, 32, 64, 100, 128, 256, 1000):
         for offset in (0.0, 0.5):
-            deed = f"takes the sigmoid from a table with steps of 1/{entries}"
+            description = f"takes the sigmoid from a table with steps of 1/{entries}"
             table = partial(vary.sigmoid_table, entries_a_unit=entries, offset=offset)
-            yield Mistake("approximate", BOTH, deed, table, False)
+            yield Mistake("approximate", BOTH, description, table, False)
 
 
 class ErrorFormula(NamedTuple):
@@ -166,14 +168,16 @@ class ErrorFormula(NamedTuple):
         return factor[self.divisor] / (2 if self.is_halved else 1)
 
     def mistakes(self, may_halve: bool) -> list[Mistake]:
-        deeds = {}
+        descriptions = {}
         if self.is_halved and not may_halve:
-            deeds["halved-error"] = "prints half the sum of squares"
+            descriptions["halved-error"] = "prints half the sum of squares"
         if self.divisor == "nothing":
-            deeds["averaged-error"] = "does not divide the error by the number of examples"
+            descriptions["averaged-error"] = "does not divide the error by the number of examples"
         elif self.divisor != "examples":
-            deeds["averaged-error"] = "divides the error by the number of outputs too"
-        return [Mistake(id, BOTH, deed, _steps()) for id, deed in deeds.items()]
+            descriptions["averaged-error"] = "divides the error by the number of outputs too"
+        return [
+            Mistake(id, BOTH, description, _steps()) for id, description in descriptions.items()
+        ]
 
 
 ERROR_FORMULAS = [

@@ -53,8 +53,8 @@ class Reference(NamedTuple):
     stated: set[float]  # the sizes of the numbers that the session itself holds
 
     @property
-    def is_classic(self) -> bool:
-        """Whether it is a session of the assignments, whose mistakes are known."""
+    def can_be_diagnosed(self) -> bool:
+        """The known mistakes cover neither options nor displayed values."""
         has_options = any(not_at_default(net.settings) for _, net, _ in self.session.nets)
         return not has_options and all(slot.kind != VALUE for slot in self.slots)
 

@@ -28,7 +28,8 @@ class Replayer:
         self.session = session = reference.session
         self.data: dict[int, Examples] = {}
         self.weights: dict[int, list[Matrix]] = {}
-        self.seconds_an_epoch = self.seconds = 0.0  # of the whole session, unrolled, roughly
+        # Estimates for the kernel as it is written: one pass over every step's data, and a replay.
+        self.seconds_an_epoch = self.seconds = 0.0
         for n, step in enumerate(session.steps):
             net = session.nets[step.net].net
             if step.message == "set-weights":
@@ -41,10 +42,10 @@ class Replayer:
         self._first_trainings: dict[tuple[Mistakes, int], dict[int, Net]] = {}
         self._rule = lru_cache(REMEMBERED)(lambda mistakes, depth: port_of(mistakes).rule(depth))
 
-    def blocks(self, mistakes: Mistakes, train: Train | None = None) -> Iterator[Vector]:
+    def blocks(self, mistakes: Mistakes) -> Iterator[Vector]:
         """The numbers for each of the reference's slots, with the errors as they should be.
 
-        Nothing is trained until its numbers are asked for. `train` stands in for the engine.
+        Nothing is trained until its numbers are asked for.
         """
         port = port_of(mistakes)
         nets = [
@@ -58,8 +59,6 @@ class Replayer:
             depth = len(self.session.nets[step.net].net.weights)
             if n in self.weights:
                 nets[step.net] = self._with_weights(mistakes, port, net, self.weights[n])
-            elif step.message == "train" and train:
-                nets[step.net] = _train(port, net, self.data[n], _epochs(port, net), train)
             elif step.message == "train":
                 nets[step.net] = self._remembered(mistakes, port, net, n)
             elif step.message == "trace":

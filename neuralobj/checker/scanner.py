@@ -10,6 +10,7 @@ from neuralobj.scheme.numbers import inexact
 
 LONGEST_LABEL = 80  # characters before a number that are looked at
 LONGEST_PROMPT = 500
+EPOCH = r"(?:epoch|iteration|iter|cycle|pass|round)e?s?"  # what programs call one
 
 _COLOUR_OR_CLOCK = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]|\b\d\d?:\d\d:\d\d(?:[.,]\d+)?")
 _PROGRESS_BAR = re.compile(r"\d% ?\||\dit/s")
@@ -34,14 +35,9 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 # Whole numbers that only count: Example 1, #1, o[1], "1:", "1 =", "1)", "1.", 1 epochs, 1/4.
-_NUMBERED = re.compile(
-    r"(?:\b(?:example|ex|sample|pattern|row|case|test|update|step|unit|neuron|node|layer|epoch"
-    r"|iteration|iter|cycle|pass|round)e?s?\W{1,4}|#\s*|[\w\]]\[)$",
-    re.IGNORECASE,
-)
-_COUNTING = re.compile(
-    r" ?[:=]| (?:training )?(?:epoch|iteration|cycle|pass|round|example|sample)e?s?\b", re.I
-)
+_ITEM = r"(?:example|ex|sample|pattern|row|case|test|update|step|unit|neuron|node|layer)e?s?"
+_NUMBERED = re.compile(rf"(?:\b(?:{_ITEM}|{EPOCH})\W{{1,4}}|#\s*|[\w\]]\[)$", re.IGNORECASE)
+_COUNTING = re.compile(rf" ?[:=]| (?:training )?(?:{EPOCH}|examples?|samples?)\b", re.IGNORECASE)
 _AFTER_R_INDEX = re.compile(r"\] +[-\d]")  # R starts each line with [1]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\dA-Za-z_]+")  # camelCase is two
 _TYPE_NAMES = {"np", "array", "float", "double", "tensor", "vector", "list", "dtype"}

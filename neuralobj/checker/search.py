@@ -62,10 +62,10 @@ class Search:
         self.net = reference.net_of(slots[self.rate_slot or 0])
         learned = [data for n, data in replayer.data.items() if steps[n].message != "test"]
         depth, examples = len(self.net.weights), len(learned[0].rows) if learned else 1
-        self.singles = [m for m in known.in_learning(examples) if depth in m.nets]
+        self.catalogue = [m for m in known.in_learning(examples) if depth in m.nets]
 
         self.stages: list[list[Attempt]] = []
-        left = BUDGET if reference.is_classic else 0
+        left = BUDGET if reference.can_be_diagnosed else 0
         for stage in self._all_stages():
             self.stages.append([])
             for attempt in stage:
@@ -73,7 +73,7 @@ class Search:
                     self.stages[-1].append(attempt)
                     left -= cost
         tried = {attempt.mistakes for attempt in self.stages[0]}
-        self.tries_all_forms = all((mistake,) in tried for mistake in self.singles)
+        self.tries_all_forms = all((mistake,) in tried for mistake in self.catalogue)
         self.tries_pairs = bool(self.stages[-1])
 
     def causes(self, seen: Seen) -> list[Mistakes]:
@@ -123,9 +123,9 @@ class Search:
     def _all_stages(self) -> Iterator[list[Attempt]]:
         """A later stage is tried only if nothing in an earlier one fits."""
         sought = [START, RATE, EPOCHS, *MOMENTUM]
-        yield [Attempt((m,)) for m in self.singles] + [Attempt((), m) for m in sought]
+        yield [Attempt((m,)) for m in self.catalogue] + [Attempt((), m) for m in sought]
         yield [Attempt((mistake,)) for mistake in known.approximations()]
-        common = [mistake for mistake in self.singles if mistake.is_common]
+        common = [mistake for mistake in self.catalogue if mistake.is_common]
         pairs = [Attempt((a, b)) for a, b in combinations(common, 2) if a.id != b.id]
         pairs += [Attempt((m,), other) for other in (START, RATE, EPOCHS) for m in common]
         pairs += [Attempt((START,), RATE), Attempt((START,), EPOCHS), Attempt((EPOCHS,), RATE)]
@@ -156,7 +156,11 @@ class Search:
         counted = sought is EPOCHS or any(other.id == EPOCHS.id for other in others)
         first = 0 if sought is START else self.epochs_slot if counted else self.rate_slot
         slot = min((n for n in seen.blocks if first is not None and n >= first), default=None)
-        if slot is None or not self.fits(others, seen, self._start_of_step(slot, sought)):
+        if slot is None:
+            return
+        # The sought value changes nothing before this slot, so the others must explain all that.
+        first_changed = {START: 0, EPOCHS: slot}.get(sought, self.rate_slot)
+        if not self.fits(others, seen, stop=first_changed):
             return
 
         def replay(value: float) -> Vector:
@@ -181,10 +185,6 @@ class Search:
             return rate, [float(f"{rate * factor:.12g}") for factor in RATE_FACTORS]
         return (1.0, CONSTANTS) if sought is START else (0.0, SHARES)
 
-    def _start_of_step(self, slot: int, sought: Mistake) -> int:
-        """The slots before this one that the sought value cannot change."""
-        return 0 if sought is START else slot if sought is EPOCHS else self.rate_slot or 0
-
     def _likely_epochs(self, stated: list[int]) -> list[int]:
         right = self.net.settings["epochs"]
         usual = [1, 5, 20, 50, 100] if right < 100 else []
@@ -208,8 +208,9 @@ class Search:
             yield from (n for n in counts[:100] if seen.fits(slot, replay(n)))
 
     def _is_no_accident(self, mistakes: Mistakes, seen: Seen) -> bool:
-        """A value can be tuned to any one number, and converged nets all look alike."""
-        explained: dict[str, float] = {}  # by the size of the miss, as twins add nothing
+        """Whether the fit explains more digits than were chosen in order to get it."""
+        # Keyed by the size of the miss, so that outputs which are off alike count once.
+        explained: dict[str, float] = {}
         for n, block in seen.blocks.items():
             for miss, tolerance in zip(
                 map(gap, block, self.reference.blocks[n]), seen.tolerances[n]

@@ -2,17 +2,12 @@
 
 from collections.abc import Callable
 from itertools import chain
-from typing import Any
 
 from neuralobj import kernel
 from neuralobj.checker.port import Adjust, Port, Update
 from neuralobj.kernel import Matrix, Vector
 
 Function = Callable[[float], float]
-
-
-def with_steps(port: Port, **steps: Any) -> Port:
-    return port._replace(**steps)
 
 
 def _around_updates(port: Port, wrapper: Callable[[Adjust, Update], None]) -> Port:
@@ -112,16 +107,13 @@ def constant_start(port: Port, weight: float) -> Port:
     return port._replace(start=start)
 
 
-def added_bias(port: Port, bias: float, weight: float | None, is_last: bool = False) -> Port:
+def added_bias(port: Port, bias: float, weight: float | None) -> Port:
     """In the single-layer net. Its weight starts like its neighbours', if none is given."""
 
-    def extended(row: Vector, x: float) -> Vector:
-        return [*row, x] if is_last else [x, *row]
-
     def shape(weights: list[Matrix]) -> list[Matrix]:
-        return [[extended(row, row[0] if weight is None else weight) for row in weights[0]]]
+        return [[[row[0] if weight is None else weight, *row] for row in weights[0]]]
 
-    return port._replace(inputs=lambda i: extended(i, bias), shape=shape)
+    return port._replace(inputs=lambda i: [bias, *i], shape=shape)
 
 
 def other_bias(port: Port, bias: float) -> Port:

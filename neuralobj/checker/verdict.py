@@ -73,7 +73,7 @@ class Checker:
         """Find the numbers, and then compare them."""
         reference, diagnoser = self.reference, self.diagnoser
         if text.split() == reference.text.split():
-            notes = diagnoser.blind_spots(None, diagnoser.strictest) if with_notes else []
+            notes = diagnoser.blind_spots(None, diagnoser.drift.strictest) if with_notes else []
             return Result("identical", "It has the same tokens as the reference.", notes=notes)
         lines, has_prompts = scan(text)
         cells = label(lines)
@@ -124,7 +124,7 @@ class Checker:
                 return wording.few_decimals(decimals, self.fewest_decimals)
         large = found.misses([LARGE_DRIFT] * len(self.reference.slots))
         if large and self.tolerance is None:
-            is_chaotic = not found.misses(self.diagnoser.in_doubles)
+            is_chaotic = not found.misses(self.diagnoser.drift.in_doubles)
             return wording.large_drift(self.diagnoser, max(miss.size for miss in large), is_chaotic)
         return None
 

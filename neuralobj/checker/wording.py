@@ -125,7 +125,7 @@ def unexplained(
     said = "No known mistake reproduces them."
     if not diagnoser.search.tries_pairs:
         said = f"This session is too long to try every mistake: use {diagnoser.short_session}."
-    if not reference.is_classic:
+    if not reference.can_be_diagnosed:
         said = "No cause is sought for a session with options or displayed values."
     others = [miss.slot for miss in misses if miss.slot not in found.errors]
     trace = "trace-single-layer" if diagnoser.search.net.exact else "trace-two-outputs"
@@ -162,11 +162,11 @@ def ways_of_differing(
     ]
     changed = [(number, its_text) for number, its_text, _ in triples if number.text != its_text]
     unequal = [(number, abs(number.value - x)) for number, _, x in triples if number.value != x]
-    rounded = [number for number, gap in unequal if gap > diagnoser.strictest[0]]
+    rounded = [number for number, gap in unequal if gap > diagnoser.drift.strictest[0]]
     fewest, most = min((n.decimals or 0 for n in rounded), default=0), most_decimals(rounded)
     decimals = f"{fewest} to {most}" if fewest < most else most
-    has_drifted = bool(found.misses(diagnoser.strictest))
-    is_single = has_drifted and bool(found.misses(diagnoser.in_doubles))
+    has_drifted = bool(found.misses(diagnoser.drift.strictest))
+    is_single = has_drifted and bool(found.misses(diagnoser.drift.in_doubles))
     has_points = re.search(r"\d\.\d|\.\d", text)
     last_digits = "other last digits, as from another order of multiplication or another exp"
     ways = {

@@ -19,8 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
+    from neuralobj.checker.quotes import printable
     from neuralobj.grader import grading
-    from neuralobj.grader.marks import Grade, Part, printable
+    from neuralobj.grader.marks import Grade
     from neuralobj.grader.reports import FORMATS
 
     with_file, timeout = options.with_file, options.timeout
@@ -35,7 +36,7 @@ def main(options: Namespace) -> int:
             return grading.grade_solution(path, with_file, timeout, stop)
         except (InputError, OSError) as error:
             complaints.append(printable(console.describe(error)))
-            return grading.all_lost(path, Part("", "missing", printable(console.describe(error))))
+            return grading.all_lost(path, "missing", printable(console.describe(error)))
 
     if options.run is None:
         grades = grading.side_by_side(grade_one, console.expand_wildcards(options.programs))

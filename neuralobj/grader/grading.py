@@ -80,11 +80,11 @@ def grade_solution(
             solution.close()
 
 
-def all_lost(path: str, like: Part) -> Grade:
+def all_lost(path: str, status: str, reason: str) -> Grade:
     """For a program that could not be run: the parts that its language suggests, all alike."""
     is_scheme = BY_SUFFIX.get(os.path.splitext(path)[1].lower()) is SCHEME
     names = scheme.PARTS if is_scheme else JUDGES
-    return Grade(path, [Part(name, like.status, like.reason) for name in names])
+    return Grade(path, [Part(name, status, reason) for name in names])
 
 
 def side_by_side(
@@ -109,7 +109,7 @@ def side_by_side(
 def _mark(solution: Solution, path: str) -> list[Part]:
     """What it defines says which assignment it answers."""
     if not (loaded := judged("loading", solution.start_part)):
-        return all_lost(path, Part("", loaded.status, f"While loading: {loaded.reason}")).parts
+        return all_lost(path, loaded.status, f"While loading: {loaded.reason}").parts
     is_scheme = solution.defines(scheme.FACTORY)
     # A solution of the Scheme assignment may well have helpers with the first few names.
     helpers = ("sigmoid", "net-error", "forward-propagate") if is_scheme else ("sigmoid",)

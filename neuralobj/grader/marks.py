@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from neuralobj.checker.quotes import printable
 from neuralobj.checker.result import Cause
-from neuralobj.errors import shorten
-
-LONGEST_QUOTE = 300
 
 
 class Fault(Exception):
@@ -103,12 +101,3 @@ def judged(name: str, judge: Callable[[], list[str] | None]) -> Part:
         return Part(name, remarks=list(map(printable, judge() or [])))
     except Fault as fault:
         return Part(name, fault.status, printable(str(fault)), causes=fault.causes, fault=fault)
-
-
-def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
-
-
-def quoted(text: str) -> str:
-    return shorten(printable(text[: 10 * LONGEST_QUOTE]), LONGEST_QUOTE)

@@ -104,16 +104,12 @@ class PortJudge:
         _compare([new, *learn], "the weights (as after set-weights to 1)", found, own)
 
     def forward(self) -> None:
-        cases = [*self._cases(1), *self._cases(3)]
-        scripts = [[*case.start(), protocol.test(case.examples)] for case in cases]
-        for case, (script, (found,)) in zip(cases, self._answers(scripts)):
+        for case, script, found in self._tests():
             _compare(script, "the outputs", found[:-1], case.outputs())
 
     def error(self) -> None:
-        cases = [*self._cases(1), *self._cases(3)]
-        scripts = [[*case.start(), protocol.test(case.examples)] for case in cases]
         factor = 0.0
-        for case, (script, ((*outputs, found),)) in zip(cases, self._answers(scripts)):
+        for case, script, (*outputs, found) in self._tests():
             targets = list(chain(*(c for _, c in case.examples)))
             right = kernel.squared_error(targets, outputs) / len(case.examples)
             # The Lisp assignment halves its error, so a two-layer port may, if it always does.
@@ -154,6 +150,13 @@ class PortJudge:
             is_update_wrong = self.failed - {"start", "error"}
             right = own if is_update_wrong else flat(case.trained(epochs * trainings))
             _compare(script[-3 - trainings :], "the weights", found, right)
+
+    def _tests(self) -> Iterator[tuple[Case, list[Request], Vector]]:
+        """For each case, a script that tests it, and the answer: the outputs and then the error."""
+        cases = [*self._cases(1), *self._cases(3)]
+        scripts = [[*case.start(), protocol.test(case.examples)] for case in cases]
+        for case, (script, (answer,)) in zip(cases, self._answers(scripts)):
+            yield case, script, answer
 
     def _miscounts(self, case: Case) -> bool:
         """Whether it makes the right update when asked for one epoch more, or one fewer."""

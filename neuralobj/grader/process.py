@@ -9,8 +9,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from neuralobj.checker.crashes import crash_in
+from neuralobj.checker.quotes import quoted
 from neuralobj.grader import limits
-from neuralobj.grader.marks import Crashed, TimedOut, quoted
+from neuralobj.grader.marks import Crashed, TimedOut
 
 LONGEST_WAIT = 0.05  # seconds between looks at the limits
 

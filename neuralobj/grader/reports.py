@@ -2,8 +2,9 @@
 
 import json
 
+from neuralobj.checker.quotes import printable
 from neuralobj.display.spreadsheet import csv_text
-from neuralobj.grader.marks import Grade, printable
+from neuralobj.grader.marks import Grade
 
 
 def _table(grades: list[Grade]) -> list[list[object]]:

@@ -3,9 +3,9 @@
 The driver reads data in its own language: first a list of names, and then for each call
 [name, stand-ins, arguments]. It reports on lines that start with "neuralobj ", in JSON:
 
-    ["value", x]             the result; at first, each name's arity and the troubles of loading
-    ["error", text]          the call failed
-    ["ask", name, arguments] a stand-in was called, and waits for its result
+    ["value", x]                  the result; at first, the arities and the troubles of loading
+    ["error", text]               the call failed
+    ["stand-in", name, arguments] a stand-in was called, and waits for its result
 
 What the solution prints goes to standard error. A net that a call returned goes by "net".
 """
@@ -16,10 +16,11 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from neuralobj.checker.quotes import quoted
 from neuralobj.data.text_files import read_text
 from neuralobj.errors import counted
 from neuralobj.grader.languages import Language
-from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing, quoted
+from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing
 from neuralobj.grader.process import Process, Run
 
 StandIns = Mapping[str, Callable[..., Any]]
@@ -96,7 +97,7 @@ class Solution:
         assert self._process
         try:
             kind, *items = self._report()
-            while kind == "ask":
+            while kind == "stand-in":
                 name, arguments = items
                 self._send(stand_ins[name](*arguments or []))
                 kind, *items = self._report()

@@ -92,7 +92,7 @@
     (dolist (symbol symbols)
       (let ((its-name (string-downcase symbol)))
         (setf (fdefinition symbol)
-              (lambda (&rest arguments) (report "ask" its-name arguments) (read *requests*)))))
+              (lambda (&rest arguments) (report "stand-in" its-name arguments) (read *requests*)))))
     (handler-case
         (let ((value (apply (if (string= name "net") *net* (find-function name)) arguments)))
           (when (functionp value) (setf *net* value))

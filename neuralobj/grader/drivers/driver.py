@@ -90,15 +90,15 @@ def arity(name: str) -> list[int] | None:
     return [counts[0], counts[-1]] if counts else [99, 99]
 
 
-def ask(name: str, original: Any, *arguments: object, **keywords: object) -> object:
+def stand_in(name: str, original: Any, *arguments: object, **keywords: object) -> object:
     given = inspect.signature(original).bind(*arguments, **keywords).args if keywords else arguments
-    report("ask", name, given)
+    report("stand-in", name, given)
     return json.loads(requests.readline())
 
 
 def call(name: str, stand_ins: list[str], arguments: list[object]) -> None:
     originals = {its_name: names.get(its_name) for its_name in stand_ins}
-    names.update({its_name: partial(ask, its_name, f) for its_name, f in originals.items()})
+    names.update({its_name: partial(stand_in, its_name, f) for its_name, f in originals.items()})
     try:
         value = names["<net>" if name == "net" else name](*arguments)
         if name == "create_neural_net":

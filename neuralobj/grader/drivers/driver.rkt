@@ -66,7 +66,7 @@
   (define originals (map lookup stand-ins))
   (define (install! name f) (namespace-set-variable-value! (string->symbol name) f))
   (for ([its-name stand-ins])
-    (install! its-name (lambda arguments (report "ask" its-name arguments) (read requests))))
+    (install! its-name (lambda arguments (report "stand-in" its-name arguments) (read requests))))
   (with-handlers ([void (lambda (e) (report "error" (explain e)))])
     (define values (call-with-values (lambda () (apply (if (equal? name "net") net (lookup name)) arguments)) list))
     (when (and (equal? name "create-neural-net") (pair? values)) (set! net (car values)))
