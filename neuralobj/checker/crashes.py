@@ -1,6 +1,7 @@
 """Recognises what languages print when a program stops with an error."""
 
 import re
+from itertools import pairwise
 
 from neuralobj.checker.quotes import LONGEST_QUOTE, quoted
 
@@ -8,24 +9,35 @@ _SIGNS = re.compile(
     r"""Unhandled\ [A-Z] | debugger\ invoked | Exception\ in\ thread | panicked\ at
       | Segmentation\ fault | core\ dumped | Aborted | Floating\ point\ exception | stack\ smashing
       | Assertion\ .*\ failed | terminate\ called | ^panic: | ^\*\*\*\ - | ^Error\ in\ \S+\(
-      | ^[\w.]*[a-z](?:Error|Exception)(?::\ +[^\d\s.+-] | $)  # but not "meanError: 0.1"
       | ^\S+:\ (?:contract\ violation | undefined | arity\ mismatch | index\ is\ out | division\ by)
-      | ^;(?:Unbound|The\ object) | \berror:\ [a-z]{2,}\ [a-z]
-      | No\ such\ file | command\ not\ found
+      | ^;(?:Unbound|The\ object) | No\ such\ file | command\ not\ found
     """,
     re.VERBOSE,
 )
+# These may also label a result, as in "MeanError" or "Average error: over all examples 0.47".
+_WEAK_SIGNS = re.compile(
+    r"^[\w.]*[a-z](?:Error|Exception)(?:: +[^\d\s.+-]|$)|\berror: [a-z]{2,} [a-z]"
+)
+_RESULT = re.compile(r"(?<![\d.])(?:\d*[.,]\d+|\d+/\d+|\de-\d+)(?![.,/]?\d)|\bnan\b", re.IGNORECASE)
+_BACKTRACES = ("Traceback (most", "context...:", "Backtrace")
 
 
 def crash_in(text: str) -> tuple[int, str] | None:
     """The line at which the program seems to have stopped, and what it said there."""
-    lines = text.split("\n")
-    for n, line in enumerate(lines):
-        if _SIGNS.search(line[:LONGEST_QUOTE].strip()):
-            goes_on = line.rstrip().endswith((":", ";")) or "debugger invoked" in line
-            quote = quoted(" ".join(lines[n : n + 2]) if goes_on else line)
-            return n + 1, re.sub(r" in thread #<.*?>(?=:)", "", quote)
-    for n, line in enumerate(lines):
-        if line.lstrip().startswith(("Traceback (most", "context...:", "Backtrace")):
-            return n + 1, quoted(line)
-    return None
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    backtrace = None
+    for (n, line), (_, below) in pairwise([*lines, (0, "")]):
+        start = line[:LONGEST_QUOTE]
+        is_weak_sign = _WEAK_SIGNS.search(start) and (backtrace or not _is_label(start, below))
+        if is_weak_sign or _SIGNS.search(start):
+            goes_on = line.endswith((":", ";")) or "debugger invoked" in line
+            quote = quoted(f"{line} {below}" if goes_on else line)
+            return n, re.sub(r" in thread #<.*?>(?=:)", "", quote)
+        if line.startswith(_BACKTRACES) and not backtrace:
+            backtrace = n, quoted(line)
+    return backtrace
+
+
+def _is_label(line: str, below: str) -> bool:
+    """Whether a result follows, on the same line or as the only one on the next."""
+    return bool(_RESULT.search(line)) or len(_RESULT.findall(below[:LONGEST_QUOTE])) == 1

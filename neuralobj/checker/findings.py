@@ -31,8 +31,9 @@ class Findings:
         self.numbers = list(chain(*taken.values()))
         self.values = {n: [number.value for number in block] for n, block in taken.items()}
         self.errors = [n for n in taken if reference.slots[n].kind == ERROR]
-        # The Lisp assignment halves its error, and a port of it may.
-        self.may_halve = all(not reference.net_of(reference.slots[n]).exact for n in self.errors)
+        # The Lisp assignment halves its error, and a port of its two-layer net may.
+        self.halvable = [n for n in self.errors if not reference.net_of(reference.slots[n]).exact]
+        self.may_halve = self.halvable == self.errors
         self.roundings = {n: [0.0] * len(block) for n, block in taken.items()}
         for kind in {reference.slots[n].kind for n in taken} if is_rounded else ():
             slots = [n for n in taken if reference.slots[n].kind == kind]
@@ -58,7 +59,7 @@ class Findings:
         is_halved = self.is_halved()
         misses = []
         for n, values in self.values.items():
-            factor = 0.5 if is_halved and n in self.errors else 1
+            factor = 0.5 if is_halved and n in self.halvable else 1
             for place, (found, right) in enumerate(zip(values, self.reference.blocks[n])):
                 size = gap(found, right * factor) - self.roundings[n][place]
                 if size > allowances[n]:
@@ -67,9 +68,10 @@ class Findings:
 
     def is_halved(self) -> bool:
         """Whether it may halve its errors, and the first is nearer to that than to the whole."""
-        if not (self.may_halve and self.errors):
+        if not self.halvable:
             return False
-        (found,), (right,) = self.values[self.errors[0]], self.reference.blocks[self.errors[0]]
+        first = self.halvable[0]
+        (found,), (right,) = self.values[first], self.reference.blocks[first]
         return gap(found, right / 2) < gap(found, right)
 
     def error_formulas(self, blocks: list[Vector], allowances: Vector) -> Iterator[ErrorFormula]:

@@ -58,6 +58,10 @@ class Reference(NamedTuple):
         has_options = any(not_at_default(net.settings) for _, net, _ in self.session.nets)
         return not has_options and all(slot.kind != VALUE for slot in self.slots)
 
+    @property
+    def may_print_negatives(self) -> bool:
+        return any(slot.kind in (TRACE, VALUE) for slot in self.slots)
+
     def net_of(self, slot: Slot) -> Net:
         return self.session.nets[self.session.steps[slot.step].net].net
 

@@ -45,22 +45,22 @@ class Replayer:
     def blocks(self, mistakes: Mistakes) -> Iterator[Vector]:
         """The numbers for each of the reference's slots, with the errors as they should be.
 
-        Nothing is trained until its numbers are asked for.
+        Each net gets the mistakes that its kind can have. Nothing is trained until it is needed.
         """
-        port = port_of(mistakes)
-        nets = [
-            self._with_weights(
-                mistakes, port, net, port.start(list(map(engine.as_floats, net.weights)))
-            )
-            for _, net, _ in self.session.nets
-        ]
+        nets = [net for _, net, _ in self.session.nets]
+        depths = [len(net.weights) for net in nets]
+        by_depth = {d: tuple(m for m in mistakes if d in m.nets) for d in depths}
+        ports = {depth: port_of(its_mistakes) for depth, its_mistakes in by_depth.items()}
+        for n, (net, depth) in enumerate(zip(nets, depths)):
+            start = ports[depth].start(list(map(engine.as_floats, net.weights)))
+            nets[n] = self._with_weights(by_depth[depth], ports[depth], net, start)
         for n, step in enumerate(self.session.steps):
-            net = nets[step.net]
-            depth = len(self.session.nets[step.net].net.weights)
+            net, depth = nets[step.net], depths[step.net]
+            its_mistakes, port = by_depth[depth], ports[depth]
             if n in self.weights:
-                nets[step.net] = self._with_weights(mistakes, port, net, self.weights[n])
+                nets[step.net] = self._with_weights(its_mistakes, port, net, self.weights[n])
             elif step.message == "train":
-                nets[step.net] = self._remembered(mistakes, port, net, n)
+                nets[step.net] = self._remembered(its_mistakes, port, net, n)
             elif step.message == "trace":
                 yield from _traced(port, net, self.data[n], depth)
             elif step.message == "test":

@@ -25,6 +25,13 @@ _COMMAND = re.compile(
     r"|(?!np\.|array|tensor|Vector|List)[A-Za-z_][\w.]*"
     r"(?:\(.*\);?\s*$|\([^)]*$| ?= ?[A-Za-z_][\w.]*\()"
 )
+# What joins a result to the word or number before it: error-0.47, 0.5/0.3, error0.47, out-1/2.
+_JOINT = re.compile(
+    r"""(?<=[^\W_]) [-/_]+ (?=\d*\.\d)
+      | (?<=[a-z]{2}) -+ (?=\d+/\d)
+      | (?<=[a-z]) (?=0\.\d | \d\.\d{3} | 1/2\b)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _NUMBER = re.compile(
     r"""(?<![\w.]) (?<!\w[-/]) (?P<sign>[-+]?)
         (?: (?P<special> inf(?:inity)? | nan ) (?:\.0)?
@@ -61,12 +68,13 @@ class Line(NamedTuple):
     counter: str  # the first number on it that only counts; those are not among `numbers`
 
 
-def scan(text: str) -> tuple[list[Line], bool]:
+def scan(text: str, may_be_negative: bool = False) -> tuple[list[Line], bool]:
     """The lines, and whether there were REPL prompts among them."""
     text = _COLOUR_OR_CLOCK.sub("", text).replace("\u2212", "-").replace("\xa0", " ")
     text = re.sub(r"\.\.+", " ", text)  # dots that lead up to a number
     if re.search(r"\d,\d", text) and not re.search(r"(?<![\w.])\d?\.\d+(?![\d.])", text):
         text = re.sub(r"(?<![\d,])(\d+),(?=\d)", r"\1.", text)  # decimal commas
+    text = _JOINT.sub(lambda joint: " -" if may_be_negative and joint[0] == "-" else " ", text)
     texts, has_prompts = _without_commands(text.split("\n"))
     kept = ("" if _PROGRESS_BAR.search(line) else line for line in texts)
     return [_line(line, n) for n, line in enumerate(kept, 1)], has_prompts

@@ -61,8 +61,9 @@ class Search:
         self.rate_slot = min(trained + traced, default=None)
         self.net = reference.net_of(slots[self.rate_slot or 0])
         learned = [data for n, data in replayer.data.items() if steps[n].message != "test"]
-        depth, examples = len(self.net.weights), len(learned[0].rows) if learned else 1
-        self.catalogue = [m for m in known.in_learning(examples) if depth in m.nets]
+        examples = len(learned[0].rows) if learned else 1
+        depths = {len(reference.net_of(slot).weights) for slot in slots}
+        self.catalogue = [m for m in known.in_learning(examples) if depths & set(m.nets)]
 
         self.stages: list[list[Attempt]] = []
         left = BUDGET if reference.can_be_diagnosed else 0

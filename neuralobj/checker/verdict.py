@@ -62,11 +62,11 @@ class Checker:
     def check(self, text: str, file: str = "output", with_notes: bool = True) -> Result:
         """`with_notes` adds to a pass what this session cannot reveal, which takes time."""
         result = self._judge(text, with_notes)
-        crash = crash_in(text)
-        if crash and result:  # all the numbers were printed even so
-            result = replace(result, notes=[*result.notes, wording.crashed(*crash)])
-        elif crash and not result.causes:
-            result = Result("different", wording.crashed(*crash))
+        if crash := crash_in(text):
+            if result.verdict == "different" and not result.causes:
+                result = Result("different", wording.crashed(*crash))
+            else:  # all the numbers were printed even so
+                result = replace(result, reason=f"{result.reason} {wording.crashed(*crash)}")
         return replace(result, file=file, strict=self.strict)
 
     def _judge(self, text: str, with_notes: bool) -> Result:
@@ -75,7 +75,7 @@ class Checker:
         if text.split() == reference.text.split():
             notes = diagnoser.blind_spots(None, diagnoser.drift.strictest) if with_notes else []
             return Result("identical", "It has the same tokens as the reference.", notes=notes)
-        lines, has_prompts = scan(text)
+        lines, has_prompts = scan(text, reference.may_print_negatives)
         cells = label(lines)
         reading = read_layout(reference.slots, cells, reference.stated)
         if reading is None:

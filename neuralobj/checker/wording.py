@@ -156,7 +156,7 @@ def ways_of_differing(
 ) -> list[str]:
     """How an output with the right numbers differs from the reference's text."""
     reference, is_halved = found.reference, found.is_halved()
-    slots = [n for n in found.taken if not (is_halved and n in found.errors)]
+    slots = [n for n in found.taken if not (is_halved and n in found.halvable)]
     triples = [
         t for n in slots for t in zip(found.taken[n], reference.texts[n], reference.blocks[n])
     ]

@@ -78,6 +78,10 @@ LAYOUTS = [
     {"row": "{o:.6e}", "error": "{:.6E}"},
     {"row": "Example {n}: {o:.6f}", "head": "Net 2-1, rate 0.5, after 1000 epochs"},
     {"row": "{n}. {o:.6f}"},
+    {"row": "out-{o!r}", "error": "error-{!r}"},
+    {"row": "{n}/{o!r}", "error": "error---{:.6e}"},
+    {"row": "out{o!r}", "error": "error{!r}", "head": "Racket v8.7, sbcl-2.2.9"},
+    {"row": "out_{o!r}", "error": "error_{!r}"},
     {"row": "o[{i}] = {o:.6f}"},
     {"row": "12:00:07.100 INFO o[{i}][0] = {o:.6f}", "head": "100%|####| 10/10 [00:00, 9.5it/s]"},
     {"row": "{o!r}", "error": "error {0!r}\n{0!r}", "head": "> const d = [0.25, 0.75]"},
@@ -169,6 +173,8 @@ def test_a_short_number_in_a_precise_output_is_taken_as_precise():
         (" \n", "empty"),
         ("Segmentation fault", "stopped with an error. Line 1 says: Segmentation fault"),
         ("Traceback (most recent call last):\n  File 3\nKeyError: 'w'", "says: KeyError: 'w'"),
+        ("Traceback (most recent call last):\nValueError: bad 0.5", "says: ValueError: bad 0.5"),
+        ("0.5\nTypeError: w is undefined\n  at f (net.js:3:7)", "Line 2 says: TypeError"),
         ("Hello", "unrelated"),
         (golden("example-2"), "Whichever is meant"),
         (golden("example-1")[:250], "cut off after"),
@@ -412,7 +418,49 @@ def test_errors_need_decimals_of_their_own():
 
 def test_a_crash_after_the_last_number_is_quoted():
     result = judge(lay_out("{o!r}") + "Segmentation fault")
-    assert (bool(result), "Segmentation fault" in result.notes[-1]) == (True, True)
+    assert (bool(result), "Segmentation fault" in result.reason) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "AverageError\n{}",
+        "AverageError\n\n  all rows: {}",
+        "MeanError: over all examples = {}",
+        "Average error: over all examples {}",
+        "Average error: over all examples\n{}",
+    ],
+)
+def test_the_label_of_an_error_is_no_crash(error):
+    for form, verdict in (("{!r}", "equivalent"), ("{:.3f}", "inconclusive")):
+        text = lay_out(form.replace("{", "{o"), error.format(form))
+        assert judge(text).verdict == verdict
+        assert "stopped" not in str(judge(text)) + str(judge(text[: len(text) * 3 // 4]))
+
+
+@pytest.mark.parametrize("joint", "-/_")
+def test_a_separator_may_touch_both_numbers(joint):
+    text = output("short-single-layer", {}).replace(" ", joint)
+    assert judge(text, "short-single-layer").verdict == "equivalent"
+
+
+def test_a_dash_is_a_minus_sign_in_a_trace():
+    text = golden("trace-two-outputs")
+    assert " -" in text
+    assert judge(text.replace(" -", "-"), "trace-two-outputs").verdict == "equivalent"
+
+
+@pytest.mark.parametrize("sessions", [SHORT, SHORT[::-1]])
+def test_a_session_with_both_nets(write, sessions):
+    both = write("".join((TRANSCRIPTS / f"{name}.scm").read_text() for name in sessions))
+
+    def with_mistake(session, planted):
+        return check(both, "".join(output(s, planted if s == session else {}) for s in sessions))
+
+    assert with_mistake("short-two-layer", {})
+    assert with_mistake("short-two-layer", {"halved-error": True})
+    for session, name in zip(SHORT, ["bias", "output-bias"]):
+        assert [cause.ids for cause in with_mistake(session, {name: 1}).causes] == [[name]]
 
 
 def test_a_session_that_only_displays(write):
