@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from neuralobj.checker.quotes import LONGEST_QUOTE, quoted
+from neuralobj.checker.scanner import scan
 
 _SIGNS = re.compile(
     r"""Unhandled\ [A-Z] | debugger\ invoked | Exception\ in\ thread | panicked\ at
@@ -18,7 +19,6 @@ _SIGNS = re.compile(
 _WEAK_SIGNS = re.compile(
     r"^[\w.]*[a-z](?:Error|Exception)(?:: +[^\d\s.+-]|$)|\berror: [a-z]{2,} [a-z]"
 )
-_RESULT = re.compile(r"(?<![\d.])(?:\d*[.,]\d+|\d+/\d+|\de-\d+)(?![.,/]?\d)|\bnan\b", re.IGNORECASE)
 _BACKTRACES = ("Traceback (most", "context...:", "Backtrace")
 
 
@@ -40,4 +40,9 @@ def crash_in(text: str) -> tuple[int, str] | None:
 
 def _is_label(line: str, below: str) -> bool:
     """Whether a result follows, on the same line or as the only one on the next."""
-    return bool(_RESULT.search(line)) or len(_RESULT.findall(below[:LONGEST_QUOTE])) == 1
+    return _results_on(line) > 0 or _results_on(below) == 1
+
+
+def _results_on(text: str) -> int:
+    (line,), _ = scan(text[:LONGEST_QUOTE])
+    return sum(not number.is_whole for number in line.numbers)

@@ -17,7 +17,6 @@ class Mistake(NamedTuple):
     nets: tuple[int, ...]
     description: str
     change: Callable[..., Port]
-    is_common: bool = True  # the others are not tried in pairs
     value: float | None = None
 
     @property
@@ -66,7 +65,7 @@ def _by_layer(id: str, description: str, change: Callable[..., Port]) -> Iterato
     yield Mistake(id, BOTH, description, partial(change, layers="all"))
     for layer in ("output", "hidden"):
         yield Mistake(
-            id, TWO, f"{description}, in the {layer} layer", partial(change, layers=layer), False
+            id, TWO, f"{description}, in the {layer} layer", partial(change, layers=layer)
         )
 
 
@@ -78,10 +77,10 @@ RATE = Mistake(
     lambda port, rate: port._replace(rate=lambda _: rate),
 )
 START = Mistake("initial-weights", BOTH, "starts every weight at {}", vary.constant_start)
-MOMENTUM = [
-    Mistake("momentum", BOTH, "adds {} of each weight's last change", vary.momentum),
-    Mistake("momentum", BOTH, "adds {} of the last delta * x", vary.gradient_momentum, False),
-]
+MOMENTUM = Mistake("momentum", BOTH, "adds {} of each weight's last change", vary.momentum)
+GRADIENT_MOMENTUM = Mistake(
+    "momentum", BOTH, "adds {} of the last delta * x", vary.gradient_momentum
+)
 # This one cannot be replayed. It is named when everything is slightly off, from the start.
 ROUGH = Mistake(
     "approximate",
@@ -105,7 +104,7 @@ def in_learning(examples: int) -> list[Mistake]:
         Mistake("skipped-example", BOTH, "leaves out the first example",
                 _steps(order=lambda rows, _: rows[1:])),
         Mistake("skipped-example", BOTH, "takes only as many examples as there are inputs",
-                _steps(order=lambda rows, n_in: rows[:n_in]), False),
+                _steps(order=lambda rows, n_in: rows[:n_in])),
         *_by_layer("no-derivative", "leaves out the derivative o * (1 - o)",
                    partial(vary.other_slope, slope=lambda _: 1.0)),
         *_by_layer("sigmoid-twice", "uses s(o) * (1 - s(o)) as the derivative",
@@ -116,22 +115,22 @@ def in_learning(examples: int) -> list[Mistake]:
         *(Mistake("bias", SINGLE, f"adds a bias input of {x}",
                   partial(vary.added_bias, bias=float(x), weight=None)) for x in (1, 0.5, -1)),
         *(Mistake("bias", SINGLE, f"adds a bias input of {x} whose weight starts at 0",
-                  partial(vary.added_bias, bias=float(x), weight=0.0), x == 1) for x in (1, 0.5)),
+                  partial(vary.added_bias, bias=float(x), weight=0.0)) for x in (1, 0.5)),
         Mistake("w-before-hdelta", TWO, "computes hdelta from the new W",
                 _steps(changes_w_first=True)),
         Mistake("raw-error", TWO, "sends c - o back in place of odelta",
                 _steps(sent_back=lambda c, o, _: [cj - oj for cj, oj in zip(c, o)])),
         Mistake("raw-error", TWO, "sends o back in place of odelta",
-                _steps(sent_back=lambda c, o, _: o), False),
+                _steps(sent_back=lambda c, o, _: o)),
         Mistake("last-output-only", TWO, "keeps only the last output's term in hdelta",
                 _steps(back_weights=vary.last_row_only)),
         *(Mistake("untransposed", TWO, "uses a row of W for a column",
-                  _steps(back_weights=w), False)
+                  _steps(back_weights=w))
           for w in (vary.rows_for_columns, vary.flat_rows_for_columns)),
         *(Mistake("bias-value", TWO, f"uses a bias input of {x}",
                   partial(vary.other_bias, bias=float(x))) for x in (1, 0, -1)),
         *(Mistake("output-bias", TWO, f"has a bias of {x} on h too, with weights from 0",
-                  partial(vary.output_bias, bias=float(x)), x == 1) for x in (1, 0.5, -1)),
+                  partial(vary.output_bias, bias=float(x))) for x in (1, 0.5, -1)),
         Mistake("frozen-bias", TWO, "never changes the bias weights", vary.frozen_bias),
         Mistake("recomputed-output", BOTH, "recomputes the output after each single weight changes",
                 _steps(recomputes="all")),
@@ -146,14 +145,12 @@ def approximations() -> Iterator[Mistake]:
     for decimals in range(2, 7):
         for what, change in (("outputs", vary.rounded_outputs), ("weights", vary.rounded_weights)):
             description = f"rounds its {what} to {decimals} decimals as it trains"
-            yield Mistake(
-                "approximate", BOTH, description, partial(change, decimals=decimals), False
-            )
+            yield Mistake("approximate", BOTH, description, partial(change, decimals=decimals))
     for entries in (4, 8, 10, 16, 20, 32, 64, 100, 128, 256, 1000):
         for offset in (0.0, 0.5):
             description = f"takes the sigmoid from a table with steps of 1/{entries}"
             table = partial(vary.sigmoid_table, entries_a_unit=entries, offset=offset)
-            yield Mistake("approximate", BOTH, description, table, False)
+            yield Mistake("approximate", BOTH, description, table)
 
 
 class ErrorFormula(NamedTuple):

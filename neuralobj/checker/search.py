@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from neuralobj import engine
 from neuralobj.checker import mistakes as known
-from neuralobj.checker.mistakes import EPOCHS, MOMENTUM, RATE, START, Mistake
+from neuralobj.checker.mistakes import EPOCHS, GRADIENT_MOMENTUM, MOMENTUM, RATE, START, Mistake
 from neuralobj.checker.precision import gap
 from neuralobj.checker.reference import Reference
 from neuralobj.checker.replay import Mistakes, Replayer
-from neuralobj.checker.solver import Replay, solve
+from neuralobj.checker.solver import Replay, passes_near, solve
 from neuralobj.kernel import Vector
 
 # The search is as wide as this allows. It goes by estimates, so that every machine agrees.
@@ -22,9 +22,11 @@ REPLAYS_TO_FIND = 14  # a value
 RATE_FACTORS = (0.002, 0.02, 0.1, 0.2, 0.5, 1, 2, 4, 10, 40)
 CONSTANTS = (-10.0, -3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 4.0, 10.0)
 SHARES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99)  # of momentum
+USUAL_RATES, USUAL_SHARES = (0.01, 0.05, 0.1, 0.2, 0.25, 0.5, 1.0), (0.5, 0.9)
 NEAREST = 1e-3  # a value nearer than this to the right one would only explain rounding
 MOST_EPOCHS = 10  # times the right number; in a pair, twice
 CLOSENESS = 8  # each look at a training is an eighth further on than the last
+BEND = 0.1  # how far from straight a training is between two looks
 MOST_PASSES = 3  # stretches of a training that pass near the numbers, and are searched by epoch
 
 # A fit counts if it explains more digits than it took to pick it out, with some to spare.
@@ -66,6 +68,7 @@ class Search:
         self.catalogue = [m for m in known.in_learning(examples) if depths & set(m.nets)]
 
         self.stages: list[list[Attempt]] = []
+        self.tries_everything = True
         left = BUDGET if reference.can_be_diagnosed else 0
         for stage in self._all_stages():
             self.stages.append([])
@@ -73,9 +76,10 @@ class Search:
                 if (cost := self._cost(attempt)) <= left:
                     self.stages[-1].append(attempt)
                     left -= cost
+                else:
+                    self.tries_everything = False
         tried = {attempt.mistakes for attempt in self.stages[0]}
         self.tries_all_forms = all((mistake,) in tried for mistake in self.catalogue)
-        self.tries_pairs = bool(self.stages[-1])
 
     def causes(self, seen: Seen) -> list[Mistakes]:
         """The simplest mistakes that explain the outputs and traces, one for each set of ids."""
@@ -101,7 +105,7 @@ class Search:
         nearby = [
             *(EPOCHS._replace(value=max(0, self.net.settings["epochs"] + n)) for n in (-1, 1)),
             RATE._replace(value=self.net.rate * 2),
-            MOMENTUM[0]._replace(value=0.5),
+            MOMENTUM._replace(value=0.5),
             *([START._replace(value=0.5)] if self.net.exact else []),
         ]
         alone = [attempt.mistakes for attempt in self.stages[0] if not attempt.sought]
@@ -123,13 +127,22 @@ class Search:
 
     def _all_stages(self) -> Iterator[list[Attempt]]:
         """A later stage is tried only if nothing in an earlier one fits."""
-        sought = [START, RATE, EPOCHS, *MOMENTUM]
+        sought = [START, RATE, EPOCHS, MOMENTUM, GRADIENT_MOMENTUM]
         yield [Attempt((m,)) for m in self.catalogue] + [Attempt((), m) for m in sought]
         yield [Attempt((mistake,)) for mistake in known.approximations()]
-        common = [mistake for mistake in self.catalogue if mistake.is_common]
-        pairs = [Attempt((a, b)) for a, b in combinations(common, 2) if a.id != b.id]
-        pairs += [Attempt((m,), other) for other in (START, RATE, EPOCHS) for m in common]
-        pairs += [Attempt((START,), RATE), Attempt((START,), EPOCHS), Attempt((EPOCHS,), RATE)]
+        # Only one value can be sought at a time. The other shows before training, or is guessed.
+        rates = [RATE._replace(value=rate) for rate in USUAL_RATES if rate != self.net.rate]
+        shares = [MOMENTUM._replace(value=share) for share in USUAL_SHARES]
+        pairs = [Attempt((a, b)) for a, b in combinations(self.catalogue, 2) if a.id != b.id]
+        for firsts, others in (
+            ([START], [RATE, EPOCHS]),
+            ([EPOCHS], [RATE]),
+            (self.catalogue, [START, RATE, EPOCHS]),
+            ([*rates, *shares], [EPOCHS]),
+            ([START, EPOCHS, *rates, *self.catalogue], [MOMENTUM]),
+            (shares, [RATE]),
+        ):
+            pairs += [Attempt((first,), other) for other in others for first in firsts]
         yield pairs
 
     def _cost(self, attempt: Attempt) -> float:
@@ -202,7 +215,8 @@ class Search:
         if sum(step.message == "train" for step in steps) > 1:
             most = min(most, 50)  # after two trainings, a longer run cannot go on from a shorter
         curve = ((count, replay(count)) for count in [0, *engine.checkpoints(most, CLOSENESS)])
-        near = ((a, b) for (a, x), (b, y) in pairwise(curve) if _passes_near(x, y, slot, seen))
+        wanted = seen.blocks[slot], seen.tolerances[slot]
+        near = ((a, b) for (a, x), (b, y) in pairwise(curve) if passes_near(x, y, *wanted, BEND))
         for first, last in islice(near, MOST_PASSES):
             # The roundest first, since people choose those. Only a few can be afforded.
             counts = sorted(range(first, last + 1), key=lambda n: len(str(n).rstrip("0")))
@@ -234,12 +248,3 @@ class Search:
 def _digits(value: float) -> int:
     """How many significant ones it takes to write."""
     return len(f"{value:.12e}".split("e")[0].replace(".", "").strip("-0"))
-
-
-def _passes_near(a: Vector, b: Vector, slot: int, seen: Seen) -> bool:
-    """Whether the seen numbers could lie on a slightly bent line from a to b."""
-    bend = 0.1 * max(map(gap, a, b))
-    return all(
-        min(p, q) - bend - tolerance <= x <= max(p, q) + bend + tolerance
-        for p, q, x, tolerance in zip(a, b, seen.blocks[slot], seen.tolerances[slot])
-    )

@@ -122,9 +122,9 @@ def unexplained(
     is_last = found.taken[first.slot][first.place] is last
     if is_last and reference.texts[first.slot][first.place].startswith(last.text):
         return f"{count} The last is too short, as if the output were cut off."
-    said = "No known mistake reproduces them."
-    if not diagnoser.search.tries_pairs:
-        said = f"This session is too long to try every mistake: use {diagnoser.short_session}."
+    said = "The search of known mistakes found no cause."
+    if not diagnoser.search.tries_everything:
+        said = f"No cause was found; the session {diagnoser.short_session} gets a wider search."
     if not reference.can_be_diagnosed:
         said = "No cause is sought for a session with options or displayed values."
     others = [miss.slot for miss in misses if miss.slot not in found.errors]

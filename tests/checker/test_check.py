@@ -174,7 +174,7 @@ def test_a_short_number_in_a_precise_output_is_taken_as_precise():
         ("Segmentation fault", "stopped with an error. Line 1 says: Segmentation fault"),
         ("Traceback (most recent call last):\n  File 3\nKeyError: 'w'", "says: KeyError: 'w'"),
         ("Traceback (most recent call last):\nValueError: bad 0.5", "says: ValueError: bad 0.5"),
-        ("0.5\nTypeError: w is undefined\n  at f (net.js:3:7)", "Line 2 says: TypeError"),
+        ("0.5\nTypeError: w is undefined\n  at f (/hw2/10/net.js:3:7)", "Line 2 says: TypeError"),
         ("Hello", "unrelated"),
         (golden("example-2"), "Whichever is meant"),
         (golden("example-1")[:250], "cut off after"),
@@ -277,6 +277,7 @@ def test_the_failure_message_is_the_explanation():
     ("planted", "said"),
     [
         ({"learning-rate": 0.37}, "learning rate of 0.37,"),
+        ({"learning-rate": 0.5 / 3}, "learning rate of 0.16666"),
         ({"initial-weights": 0.25}, "every weight at 0.25."),
         ({"epochs": 5000}, "for 5000 epochs"),
     ],
@@ -308,25 +309,49 @@ def test_every_mistake_in_the_catalogue_is_planted_and_in_the_manual():
     assert [name for name in FIXES if f"| `{name}` |" not in manual] == []
 
 
+def numbers(text):
+    return [float(word) for word in text.split() if word != "SSE"]
+
+
 @pytest.mark.parametrize("form", ["{!r}", "{:.6f}"])
 @pytest.mark.parametrize("session", SHORT)
 def test_pairs_are_named(session, form):
     rng = random.Random(session + form)
-    rare = [
-        "momentum",
-        "approximate",
-        "untransposed",
-        "raw-error",
-        "output-bias",
-        "skipped-example",
-    ]
-    names = [name for name in FIXES if name in mistakes_of(session) and name not in rare]
+    unpaired = ("momentum", "approximate")
+    names = [name for name in FIXES if name in mistakes_of(session) and name not in unpaired]
     for pair in rng.sample(list(combinations(names, 2)), 5):
         planted = {name: random_mistake(rng, name) for name in pair}
         text = output(session, planted, form)
-        alone = [name for name in pair if output(session, {name: planted[name]}, form) == text]
+        # One mistake may shrink the other's effect to the size of rounding.
+        alone = [
+            name
+            for name in pair
+            if numbers(output(session, {name: planted[name]}, form))
+            == pytest.approx(numbers(text), abs=0 if form == "{!r}" else 5e-6)
+        ]
         named = [cause.ids for cause in judge(text, session).causes]
         assert (alone[:1] or list(pair)) in named, planted
+
+
+@pytest.mark.parametrize(
+    ("session", "planted"),
+    [
+        ("short-single-layer", {"learning-rate": 0.1, "momentum": 0.5}),
+        ("short-single-layer", {"learning-rate": 0.37, "momentum": 0.9}),
+        ("short-single-layer", {"epochs": 20, "momentum": 0.35}),
+        ("short-single-layer", {"epochs": 30, "learning-rate": 0.1}),
+        ("short-single-layer", {"momentum": 0.9, "bias": 1}),
+        ("short-two-layer", {"momentum": 0.25, "untransposed": True}),
+        ("short-two-layer", {"skipped-example": "inputs", "raw-error": "o"}),
+    ],
+)
+def test_rarer_pairs_are_named(session, planted):
+    assert [cause.ids for cause in judge(output(session, planted), session).causes] == [[*planted]]
+
+
+def test_a_search_that_finds_nothing_claims_no_more():
+    result = judge(output("short-single-layer", {"epochs": 2000}), "short-single-layer")
+    assert "The search of known mistakes found no cause." in result.reason
 
 
 def test_a_trace_names_the_quantity():
