@@ -48,20 +48,22 @@ class Checker:
     """Checks any number of outputs against one session."""
 
     def __init__(
-        self,
-        session: Session,
-        tolerance: float | None = None,
-        strict: bool = False,
-        fewest_decimals: int = FEWEST_DECIMALS,
+        self, session: Session, tolerance: float | None = None, strict: bool = False
     ) -> None:
         self.tolerance = None if tolerance is None else check_nonnegative("tolerance", tolerance)
-        self.strict, self.fewest_decimals = strict, fewest_decimals
+        self.strict = strict
         self.reference = make_reference(session)
         self.diagnoser = Diagnoser(self.reference, self.tolerance)
 
-    def check(self, text: str, file: str = "output", with_notes: bool = True) -> Result:
+    def check(
+        self,
+        text: str,
+        file: str = "output",
+        with_notes: bool = True,
+        fewest_decimals: int = FEWEST_DECIMALS,
+    ) -> Result:
         """`with_notes` adds to a pass what this session cannot reveal, which takes time."""
-        result = self._judge(text, with_notes)
+        result = self._judge(text, with_notes, fewest_decimals)
         if crash := crash_in(text):
             if result.verdict == "different" and not result.causes:
                 result = Result("different", wording.crashed(*crash))
@@ -69,7 +71,7 @@ class Checker:
                 result = replace(result, reason=f"{result.reason} {wording.crashed(*crash)}")
         return replace(result, file=file, strict=self.strict)
 
-    def _judge(self, text: str, with_notes: bool) -> Result:
+    def _judge(self, text: str, with_notes: bool, fewest_decimals: int) -> Result:
         """Find the numbers, and then compare them."""
         reference, diagnoser = self.reference, self.diagnoser
         if text.split() == reference.text.split():
@@ -88,7 +90,7 @@ class Checker:
             return result
         if misses:
             return self._different(found, reading, misses, text, stated_epochs(lines), cells)
-        if doubt := self._doubt(found, reading):
+        if doubt := self._doubt(found, reading, fewest_decimals):
             return Result("inconclusive", doubt)
         if (result := self._judge_doubles(found, allowances, stated_epochs(lines))) is not None:
             return result
@@ -110,18 +112,18 @@ class Checker:
             return Result("inconclusive", wording.singles_or_mistake(self.diagnoser, names))
         return None
 
-    def _doubt(self, found: Findings, reading: Reading) -> str | None:
+    def _doubt(self, found: Findings, reading: Reading, fewest_decimals: int) -> str | None:
         """Why numbers that agree are still no proof."""
         if reading.strays or not reading.is_own:
             return wording.unplaced(found, reading.strays)
         outputs = [n for n in found.taken if n not in found.errors]
         each_kind = (outputs, FEWEST_OF_A_KIND), (found.errors, FEWEST_OF_A_KIND)
-        for slots, fewest in ((list(found.taken), self.fewest_decimals), *each_kind):
+        for slots, fewest in ((list(found.taken), fewest_decimals), *each_kind):
             decimals = most_decimals(chain(*(found.taken[n] for n in slots)))
             if decimals < fewest and any(
                 found.values[n] != self.reference.blocks[n] for n in slots
             ):
-                return wording.few_decimals(decimals, self.fewest_decimals)
+                return wording.few_decimals(decimals, fewest_decimals)
         large = found.misses([LARGE_DRIFT] * len(self.reference.slots))
         if large and self.tolerance is None:
             is_chaotic = not found.misses(self.diagnoser.drift.in_doubles)

@@ -1,5 +1,6 @@
 """Run solutions or a port, and say which part of each is wrong."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from threading import Event
 
@@ -21,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     from neuralobj.checker.quotes import printable
     from neuralobj.grader import grading
+    from neuralobj.grader.languages import SetupError, language_of
     from neuralobj.grader.marks import Grade
     from neuralobj.grader.reports import FORMATS
 
@@ -29,17 +31,37 @@ def main(options: Namespace) -> int:
     if with_file:
         with errors_at(with_file):
             read_text(with_file)  # so that a bad one is reported once
-    complaints = []
+    write = FORMATS[options.format]
+    if options.run is not None:
+        port = grading.grade(run=options.run, net=options.net, timeout=timeout)
+        return console.finish([port], [], write, options.format)
 
-    def grade_one(path: str, stop: Event) -> Grade:
+    paths, unreadable, strays, setup_faults = [], [], [], []
+    for path in console.expand_wildcards(options.programs):
+        try:
+            language_of(path)
+            paths.append(path)
+        except InputError as error:
+            strays.append(f"{path}: {error}")
+
+    def grade_one(path: str, stop: Event) -> Grade | None:
         try:
             return grading.grade_solution(path, with_file, timeout, stop)
         except (InputError, OSError) as error:
-            complaints.append(printable(console.describe(error)))
-            return grading.all_lost(path, "missing", printable(console.describe(error)))
+            reason = printable(console.describe(error))
+            is_absent = isinstance(error, FileNotFoundError) and not os.path.exists(path)
+            if isinstance(error, SetupError | OSError) and not is_absent:
+                setup_faults.append(reason)
+                return None
+            unreadable.append(reason)
+            return grading.all_lost(path, "missing", reason)
 
-    if options.run is None:
-        grades = grading.side_by_side(grade_one, console.expand_wildcards(options.programs))
-    else:
-        grades = [grading.grade(run=options.run, net=options.net, timeout=timeout)]
-    return console.finish(grades, complaints, FORMATS[options.format], options.format)
+    grades = [grade for grade in grading.side_by_side(grade_one, paths) if grade is not None]
+    left_out = sorted(strays + setup_faults)
+    for reason in left_out:
+        console.complain(f"not graded: {printable(reason)}")
+    # Gradescope's one score is for all the files together.
+    if not grades or (setup_faults and options.format == "gradescope"):
+        return console.BAD_INPUT
+    status = console.finish(grades, unreadable, write, options.format)
+    return console.BAD_INPUT if left_out else status

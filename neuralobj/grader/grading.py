@@ -5,7 +5,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from neuralobj.data.text_files import check_path
 from neuralobj.display.progress import progress
 from neuralobj.errors import InputError, errors_at
 from neuralobj.grader import protocol, scheme
-from neuralobj.grader.languages import BY_SUFFIX, SCHEME, language_of
+from neuralobj.grader.languages import BY_SUFFIX, SCHEME, Language, SetupError, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
 from neuralobj.grader.marks import Grade, Part, judged
 from neuralobj.grader.ports import SIZES, PortJudge
@@ -71,13 +71,16 @@ def check_request(
 def grade_solution(
     path: str, with_file: FilePath | None, timeout: float, stop: threading.Event
 ) -> Grade:
-    files = [path] if with_file is None else [check_path(with_file), path]
+    before = [] if with_file is None else [check_path(with_file)]
     with errors_at(path), _scratch(timeout, stop) as run:
-        solution = Solution(language_of(path), files, [*JUDGES, scheme.FACTORY], run)
-        try:
-            return Grade(path, _mark(solution, path))
-        finally:
-            solution.close()
+        language = language_of(path)
+        with closing(
+            Solution(language, [*before, path], [*JUDGES, scheme.FACTORY], run)
+        ) as solution:
+            if loaded := judged("loading", solution.start_part):
+                return Grade(path, _mark(solution))
+        _check_setup(language, before, run)
+        return all_lost(path, loaded.status, f"While loading: {loaded.reason}")
 
 
 def all_lost(path: str, status: str, reason: str) -> Grade:
@@ -106,10 +109,15 @@ def side_by_side(
             pool.shutdown(cancel_futures=True)
 
 
-def _mark(solution: Solution, path: str) -> list[Part]:
+def _check_setup(language: Language, before: list[str], run: Run) -> None:
+    """That an empty solution loads. If not, a failure to load is no fault of a student's."""
+    with closing(Solution(language, [*before, os.devnull], list(JUDGES), run)) as empty:
+        if not (loaded := judged("loading", empty.start_part)):
+            raise SetupError(f"{language.program} cannot load even an empty file: {loaded.reason}")
+
+
+def _mark(solution: Solution) -> list[Part]:
     """What it defines says which assignment it answers."""
-    if not (loaded := judged("loading", solution.start_part)):
-        return all_lost(path, loaded.status, f"While loading: {loaded.reason}").parts
     is_scheme = solution.defines(scheme.FACTORY)
     # A solution of the Scheme assignment may well have helpers with the first few names.
     helpers = ("sigmoid", "net-error", "forward-propagate") if is_scheme else ("sigmoid",)

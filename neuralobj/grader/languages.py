@@ -13,6 +13,10 @@ from neuralobj.scheme.printer import format_form
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 
+class SetupError(InputError):
+    """A fault of the machine that grades, for which no solution may get a score."""
+
+
 class Language(NamedTuple):
     name: str
     program: str
@@ -23,7 +27,7 @@ class Language(NamedTuple):
     def command(self, folder: str, files: list[str]) -> list[str]:
         program = shutil.which(self.program)
         if not program:
-            raise InputError(
+            raise SetupError(
                 f"{self.name} solutions are run by {self.program}, which is not on the PATH;"
                 " install it, and try again"
             )

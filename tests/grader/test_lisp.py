@@ -25,6 +25,7 @@ RIGHT = changed(
 SHUFFLED = "(dolist (datum (shuffle data))"
 SIGMOID = "(/ 1 (+ 1 (exp (- u))))"
 FOLDS = "(append (subseq data 0 start) (subseq data end))"
+REPORT = '(format t "~%worst ~A, mean ~A" (reduce #\'max errors) (mean errors))'
 HALVES = "(subseq data 0 half) (subseq data half)"
 
 
@@ -48,6 +49,8 @@ def lost(result):
         (";;; A solution", '(defun sigmoid (u) "To do") (read) (print "caf\u00e9") ) ;'),
         ("worst ~A, mean ~A", "worst...~A mean...~A"),
         (SIGMOID, f"(progn (print u) {SIGMOID})"),
+        ("(* 0.5 (dot misses misses))", "(print (* 0.5 (dot misses misses)))"),
+        ("(mod iteration modulo)", "(mod (1- iteration) modulo)"),
         (
             *("(apply #'back-propagate datum", "(apply #'update datum"),
             *("(defun back-propagate (datum", "(defun update (datum"),
@@ -62,6 +65,8 @@ def lost(result):
         "stub first",
         "dots",
         "prints",
+        "prints errors",
+        "checks from 0",
         "own update",
     ],
 )
@@ -95,6 +100,12 @@ def test_what_the_assignment_allows(write, changes):
         ("simple-generalization", "fail", HALVES, "(subseq data 0 half) (subseq data 0 half)", "trained on them"),
         ("net-build", "fail", "worst ~A, mean ~A", "alpha 0.1 ~*~*", "print the worst error"),
         ("simple-generalization", "fail", HALVES, "(subseq data half) (subseq data 0 half)", "first half"),
+        ("net-build", "fail", REPORT, f"(when (= iteration modulo) {REPORT})", "prints it 1 time."),
+        ("net-build", "fail", REPORT, f"(when (evenp iteration) {REPORT})", "prints it 2 times."),
+        ("net-build", "fail", "(when print-all", "(when t", "even without print-all-errors"),
+        ("net-build", "fail", "(when print-all", "(when nil", "each row's error"),
+        ("simple-generalization", "fail", HALVES, "(subseq data 5 (+ 5 half)) (append (subseq data 0 5) (subseq data (+ 5 half)))", "rows 6-25, not on the first half"),
+        ("simple-generalization", "fail", HALVES, "(cons (first data) (subseq data (1+ half))) (subseq data 1 (1+ half))", "rows 1, 22-40, not"),
         ("simple-generalization", "fail", "(mean (held", "(reduce #'+ (held", "average error"),
         ("k-fold-validation", "fail", FOLDS, "data", "trained on them"),
         ("k-fold-validation", "fail", "(+ (length data) fold) k", "(length data) k", "tested once"),
@@ -114,6 +125,12 @@ def test_making_up_for_an_earlier_slip_costs_nothing_more(write):
         *("(apply #'back-propagate datum alpha net)", "(reverse (apply #'back-propagate datum alpha net))"),
     )  # fmt: skip
     assert list(lost(grade(write(text, "hw.lisp")))) == ["back-propagate"]
+
+
+def test_mixing_the_rows_is_a_remark(write):
+    text = changed(RIGHT, "(let ((half", "(let ((data (shuffle data)) (half")
+    part = grade(write(text, "hw.lisp")).parts[5]
+    assert (part.status, part.remarks) == ("pass", ["It mixes the rows before it halves them."])
 
 
 def test_overflow_is_a_remark(write):

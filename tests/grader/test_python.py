@@ -158,11 +158,80 @@ def test_a_class_in_each_format(cli, write, monkeypatch, tmp_path):
     ]
 
 
-def test_an_absent_interpreter(cli, write, monkeypatch):
+@pytest.mark.parametrize("form", ["text", "json", "csv", "gradescope"])
+def test_an_absent_interpreter_gives_no_score(cli, write, monkeypatch, form):
     monkeypatch.setenv("PATH", "")
-    status, out, err = cli("grade", write("(defun sigmoid (u) u)", "hw.lisp"))
+    lisp = write("(defun sigmoid (u) u)", "hw.lisp")
+    status, out, err = cli("grade", lisp, "--format", form)
     assert (status, out) == (2, "")
     assert "run by sbcl, which is not on the PATH" in err
+
+    status, out, err = cli("grade", lisp, write(SIGMOID, "ann.py"), "--format", form)
+    assert (status, "hw.lisp" in out, "hw.lisp" in err) == (2, False, True)
+    assert out == "" if form == "gradescope" else "ann.py" in out
+
+
+def test_only_the_solution_s_own_failure_to_load_is_scored(cli, write):
+    exits = write("import os; os._exit(3)", "exits.py")
+    assert statuses(grade(exits)) == ["crashed"] * 7
+    status, out, err = cli("grade", write(SIGMOID, "hw.py"), "--with", exits, "--format", "csv")
+    assert (status, out, "exited with status 3" in err) == (2, "", True)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv", "gradescope"])
+def test_stray_files_are_named_and_left_out(cli, write, monkeypatch, tmp_path, form):
+    monkeypatch.chdir(tmp_path)
+    write(SIGMOID, "ann.py")
+    alone = cli("grade", "*", "--format", form)[1]
+    strays = ["README", "bo.py.txt", "hw.fasl"]
+    for name in strays:
+        write(SIGMOID, name)
+    os.mkdir("old")
+    status, out, err = cli("grade", "*", "--format", form)
+    assert (status, out) == (2, alone)
+    assert [line.split(": ")[1:3] for line in err.splitlines()] == [
+        ["not graded", name] for name in [*strays, "old"]
+    ]
+
+
+DELTA_RULE = """
+import math, struct
+def single(x):
+    return struct.unpack("f", struct.pack("f", x))[0]
+def create_neural_net(n_in, n_out):
+    w = [[1.0] * n_in for _ in range(n_out)]
+    def outputs(x):
+        sums = [KEEP(sum(a * b for a, b in zip(row, x))) for row in w]
+        return [KEEP(1 / KEEP(1 + KEEP(math.exp(-u)))) for u in sums]
+    def net(message, data):
+        for x, c in data * EPOCHS if message == "train" else []:
+            for row, cj, o in zip(w, c, outputs(x)):
+                row[:] = [KEEP(a + RATE * (cj - o) * o * (1 - o) * b) for a, b in zip(row, x)]
+        if message == "test":
+            for x, _ in data:
+                print(*map(FORM.format, outputs(x)))
+            total = sum((cj - o) ** 2 for x, c in data for cj, o in zip(c, outputs(x)))
+            print("error", FORM.format(total / len(data)))
+    return net
+"""
+
+
+@pytest.mark.parametrize("form", ["{:.3f}", "{:.5f}", "{:.6f}", "{!r}"])
+@pytest.mark.parametrize(
+    ("epochs", "rate", "keep", "score"),
+    [
+        (1000, 0.5, "float", 3),
+        (1000, 0.5, "single", 3),
+        (1001, 0.5, "float", 0),
+        (999, 0.5, "float", 0),
+        (990, 0.5, "float", 0),
+        (1000, 0.501, "float", 0),
+    ],
+)
+def test_fewer_digits_neither_gain_marks_nor_lose_them(write, form, epochs, rate, keep, score):
+    settings = f"EPOCHS, RATE, KEEP, FORM = {epochs}, {rate}, {keep}, {form!r}"
+    result = grade(write(DELTA_RULE + settings, "hw.py"))
+    assert result.score == score, result
 
 
 @pytest.mark.parametrize(

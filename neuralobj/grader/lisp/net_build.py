@@ -22,6 +22,7 @@ from neuralobj.kernel import Matrix
 ROWS, N_IN, HIDDEN, N_OUT = 7, 3, 12, 2
 ALPHA, BOUNDS, ITERATIONS, MODULO = 0.75, 0.25, 13, 5
 SHAPES = [(HIDDEN, 1 + N_IN), (N_OUT, HIDDEN)]
+CHECKS = 4  # of the errors, in the run whose printing is judged
 JUST_TOO_FAR = 9e-5  # an output off by this has an error of 4e-9, whose seventh is below 1e-9
 PRINTED_ERROR = re.compile(r"\d?\.\d\d+(?:[edfsl][-+]?\d+)?|\d\.?\d?[edfsl]-\d+", re.IGNORECASE)
 SAME_ORDER = (
@@ -41,6 +42,15 @@ class Call(NamedTuple):
     row: int
     before: list[Matrix]
     after: list[Matrix]
+
+
+class Printed(NamedTuple):
+    """How often each error was printed, and how many numbers in all."""
+
+    worst: int
+    mean: int
+    each_row: int
+    numbers: int
 
 
 def judge_net_build(ask: Ask) -> None:
@@ -167,24 +177,31 @@ def _check_results(ask: Ask) -> None:
 def _check_printing(ask: Ask) -> None:
     """With an alpha of 0, the errors are the same whenever it looks. The wording is free."""
 
-    def times_printed(data: list[Any], *print_all: bool) -> list[int]:
-        """How often the worst error, the mean, and each row's are among the numbers printed."""
-        weights = v_and_w(ask(data, HIDDEN, 0.0, BOUNDS, ITERATIONS, MODULO, *print_all), SHAPES)
+    iterations = CHECKS * MODULO + 3
+
+    def times_printed(data: list[Any], *print_all: bool) -> Printed:
+        weights = v_and_w(ask(data, HIDDEN, 0.0, BOUNDS, iterations, MODULO, *print_all), SHAPES)
         errors = [error_of(datum, weights) for datum in data]
         (line,), _ = scan(" ".join(PRINTED_ERROR.findall(ask.printed)))
         wanted = max(errors), backprop.average(errors), *errors
-        return [sum(shows(number, x, 1e-6) for number in line.numbers) for x in wanted]
+        worst, mean, *rows = (sum(shows(n, x, 1e-6) for n in line.numbers) for x in wanted)
+        return Printed(worst, mean, min(rows), len(line.numbers))
 
     # The errors of these two lie far apart, so that no other number can pass for both.
     far_off = [[i, [[0.0], [1.0] if n else [0.5]]] for n, (i, _) in enumerate(DATA)]
-    for data in (DATA, far_off):
-        worst, mean, *_ = times_printed(data)
-        if not (worst and mean):
-            absent = "mean" if worst else "worst"
-            raise Fault(
-                f"Every modulo iterations it should print the {absent} error, and does not."
-            )
-        if min(worst, mean) >= ITERATIONS:
+    for data in (far_off, DATA):
+        plain = times_printed(data)
+        for name, times in (("worst", plain.worst), ("mean", plain.mean)):
+            if times < CHECKS:
+                raise Fault(
+                    f"In {iterations} iterations with a modulo of {MODULO}, it should print the"
+                    f" {name} error {CHECKS} times, and prints it {counted(times, 'time')}."
+                )
+        if min(plain.worst, plain.mean) >= iterations:
             raise Fault(f"With a modulo of {MODULO}, it checks the errors in every iteration.")
-    if not all(times_printed(DATA, True)):
-        raise Fault("With print-all-errors, it does not print the error of each row.")
+    in_full = times_printed(DATA, True)
+    if in_full.each_row < CHECKS:
+        raise Fault("With print-all-errors, it does not print each row's error at every check.")
+    # A debug print may show each row's error too, but then the option still adds to it.
+    if plain.each_row >= CHECKS and in_full.numbers <= plain.numbers:
+        raise Fault("It prints the error of each row, even without print-all-errors.")

@@ -15,6 +15,7 @@ from neuralobj.kernel import Matrix
 
 SETTINGS = {"num-hidden-units": 3, "alpha": 0.75, "initial-bounds": 0.25, "max-iterations": 11}
 N_IN, N_OUT = 6, 2
+FEW_RUNS = 2  # of neighbouring rows; only one shuffle of 40 rows in 30 million leaves so few
 LEARNED, NOT_LEARNED = 0.02, 0.04  # errors, where answering 0.5 for 0.1 or 0.9 costs 0.08
 
 
@@ -28,7 +29,7 @@ class Built(NamedTuple):
 
 def judge_simple_generalization(ask: Ask) -> list[str]:
     remarks = []
-    for count in (20, 21):
+    for count in (40, 41):
         data = _rows(count)
         folds, result = _watched(ask, data)
         if not folds:
@@ -37,13 +38,15 @@ def judge_simple_generalization(ask: Ask) -> list[str]:
         if len(folds) > 1:
             raise Fault(f"It builds {len(folds)} nets, and should build one.")
         trained = sorted(folds[0].trained)
-        if trained[0] >= count // 2 or len(trained) not in (count // 2, (count + 1) // 2):
+        is_first = trained == list(range(len(trained)))
+        is_mixed = sum(row - 1 not in trained for row in trained) > FEW_RUNS
+        if not (is_first or is_mixed) or len(trained) not in (count // 2, (count + 1) // 2):
             raise Fault(
                 f"With {count} rows it trains on {row_numbers(trained)}, not on the first half."
             )
         _check_tests(folds, count, f"With {count} rows")
         _check_average(folds, data, result)
-        if trained != list(range(len(trained))):
+        if is_mixed:
             remarks = ["It mixes the rows before it halves them."]
     return remarks
 
