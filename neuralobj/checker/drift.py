@@ -3,13 +3,13 @@
 import math
 from array import array
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from neuralobj import engine
 from neuralobj.checker.precision import gap
 from neuralobj.checker.reference import ERROR, Reference, blocks_of
-from neuralobj.checker.replay import Replayer, Train, train_in_layers
+from neuralobj.checker.replay import Replayer, Train
 from neuralobj.data.vectors import Examples
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
@@ -113,4 +113,4 @@ def _layer_of_singles(w: Matrix) -> Any:
     return [array("f", row) for row in w], sums, outputs, deltas
 
 
-_in_singles = train_in_layers(_layer_of_singles)
+_in_singles = partial(engine.train_as_written, new_layer=_layer_of_singles)

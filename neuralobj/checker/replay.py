@@ -28,7 +28,7 @@ class Replayer:
         self.session = session = reference.session
         self.data: dict[int, Examples] = {}
         self.weights: dict[int, list[Matrix]] = {}
-        # Estimates for the kernel as it is written: one pass over every step's data, and a replay.
+        # The engine's estimates: of one pass over every step's data, and of a replay.
         self.seconds_an_epoch = self.seconds = 0.0
         for n, step in enumerate(session.steps):
             net = session.nets[step.net].net
@@ -133,20 +133,6 @@ def _traced(port: Port, net: Net, examples: Examples, depth: int) -> list[Vector
         net.rule(layers, i, c, rate)
         blocks.extend(list(chain(*rows)) for rows in quantities(layers[:depth]).values())
 
-    _train(port, net._replace(rule=rule), examples, 1, train_in_layers(kernel.new_layer))
+    _train(port, net._replace(rule=rule), examples, 1, engine.train_as_written)
     updates = len(examples.rows) * len(quantities([kernel.new_layer([[0.0]])] * depth))
     return blocks + [[]] * (updates - len(blocks))  # a port that skips an example prints less
-
-
-def train_in_layers(new_layer: Callable[[Matrix], Layer]) -> Train:
-    """The kernel as it is written, on layers of one's own making."""
-
-    def train(net: Net, examples: Examples, epochs: int) -> Net:
-        layers, random = list(map(new_layer, [*net.weights, *net.memory])), [net.random]
-        inputs, targets, rows = examples.inputs.floats, examples.targets.floats, list(examples.rows)
-        kernel.train(
-            net.rule, layers, inputs, targets, rows, net.rate, epochs, net.shuffled, random
-        )
-        return engine.after_training(net, [list(map(list, w)) for w, *_ in layers], random[0])
-
-    return train

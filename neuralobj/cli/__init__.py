@@ -23,7 +23,7 @@ COMMANDS = {
 }
 
 
-def main(arguments: list[str] | None = None) -> int:
+def main(words: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names and labels may be in any script, and Windows would redirect them as cp1252.
         encoding = None if sys.stdout.isatty() else "utf-8"
@@ -33,8 +33,8 @@ def main(arguments: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
             try:
-                options = _parser().parse_args(arguments)
-                return int(options.command(options))
+                arguments = _parser().parse_args(words)
+                return int(arguments.command(arguments))
             finally:
                 sys.stdout.flush()
     except (InputError, OSError, ModuleNotFoundError) as error:

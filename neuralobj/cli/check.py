@@ -20,13 +20,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=["text", "json", "csv"], default="text")
 
 
-def main(options: Namespace) -> int:
+def main(arguments: Namespace) -> int:
     from neuralobj.checker.reports import FORMATS
     from neuralobj.checker.result import Result
     from neuralobj.checker.verdict import Checker
 
-    checker = Checker(read_session(options.session), options.tolerance, options.strict)
-    files = console.expand_wildcards(options.outputs)
+    checker = Checker(read_session(arguments.session), arguments.tolerance, arguments.strict)
+    files = console.expand_wildcards(arguments.outputs)
     results, complaints = [], []
     with progress("Checking", len(files)) as advance:
         for file in files:
@@ -38,4 +38,4 @@ def main(options: Namespace) -> int:
                 complaints.append(console.describe(error))
                 results.append(Result("unreadable", complaints[-1], file=file))
             advance(1)
-    return console.finish(results, complaints, FORMATS[options.format], options.format)
+    return console.finish(results, complaints, FORMATS[arguments.format], arguments.format)

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     learning.add_result_arguments(parser)
 
 
-def main(options: Namespace) -> int:
+def main(arguments: Namespace) -> int:
     from neuralobj.study.evaluation import evaluate
 
-    return learning.measure_and_print(evaluate, options)
+    return learning.measure_and_print(evaluate, arguments)

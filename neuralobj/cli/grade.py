@@ -19,25 +19,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=["text", "json", "csv", "gradescope"], default="text")
 
 
-def main(options: Namespace) -> int:
+def main(arguments: Namespace) -> int:
     from neuralobj.checker.quotes import printable
     from neuralobj.grader import grading
     from neuralobj.grader.languages import SetupError, language_of
     from neuralobj.grader.marks import Grade
     from neuralobj.grader.reports import FORMATS
 
-    with_file, timeout = options.with_file, options.timeout
-    grading.check_request(bool(options.programs), with_file, options.run, options.net, timeout)
+    with_file, timeout = arguments.with_file, arguments.timeout
+    grading.check_request(
+        bool(arguments.programs), with_file, arguments.run, arguments.net, timeout
+    )
     if with_file:
         with errors_at(with_file):
             read_text(with_file)  # so that a bad one is reported once
-    write = FORMATS[options.format]
-    if options.run is not None:
-        port = grading.grade(run=options.run, net=options.net, timeout=timeout)
-        return console.finish([port], [], write, options.format)
+    write = FORMATS[arguments.format]
+    if arguments.run is not None:
+        port = grading.grade(run=arguments.run, net=arguments.net, timeout=timeout)
+        return console.finish([port], [], write, arguments.format)
 
     paths, unreadable, strays, setup_faults = [], [], [], []
-    for path in console.expand_wildcards(options.programs):
+    for path in console.expand_wildcards(arguments.programs):
         try:
             language_of(path)
             paths.append(path)
@@ -61,7 +63,7 @@ def main(options: Namespace) -> int:
     for reason in left_out:
         console.complain(f"not graded: {printable(reason)}")
     # Gradescope's one score is for all the files together.
-    if not grades or (setup_faults and options.format == "gradescope"):
+    if not grades or (setup_faults and arguments.format == "gradescope"):
         return console.BAD_INPUT
-    status = console.finish(grades, unreadable, write, options.format)
+    status = console.finish(grades, unreadable, write, arguments.format)
     return console.BAD_INPUT if left_out else status

@@ -84,11 +84,12 @@ def add_result_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=["text", "json"], default="text")
 
 
-def net_settings(options: Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in SETTINGS if getattr(options, name) is not None}
+def net_settings(arguments: Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name) for name in SETTINGS}
+    return {name: value for name, value in given.items() if value is not None}
 
 
-def table_options(options: Namespace) -> Options:
+def table_options(arguments: Namespace) -> Options:
     """A list of columns is a line of CSV, so a name with a comma in it goes in double quotes."""
     import csv
 
@@ -97,26 +98,26 @@ def table_options(options: Namespace) -> Options:
         return [name for row in rows for name in row if name]
 
     return {
-        "ignore": columns(options.ignore),
-        "numbers": columns(options.numbers),
-        "categories": columns(options.categories),
-        "header": options.header,
-        "variable": options.variable,
+        "ignore": columns(arguments.ignore),
+        "numbers": columns(arguments.numbers),
+        "categories": columns(arguments.categories),
+        "header": arguments.header,
+        "variable": arguments.variable,
     }
 
 
-def measure_and_print(measure: Callable[..., Any], options: Namespace) -> int:
+def measure_and_print(measure: Callable[..., Any], arguments: Namespace) -> int:
     """For evaluate or compare."""
     from neuralobj.study.plots import check_picture_path
     from neuralobj.study.processes import SpareCores
 
-    if options.plot:
-        check_picture_path(options.plot)  # before the long work, not after it
+    if arguments.plot:
+        check_picture_path(arguments.plot)  # before the long work, not after it
     names = "target", "task", "k", "runs", "seed", "plain"
-    arguments = {name: getattr(options, name) for name in names} | net_settings(options)
+    keywords = {name: getattr(arguments, name) for name in names} | net_settings(arguments)
     with SpareCores() as executor:
-        result = measure(options.data, executor=executor, **arguments, **table_options(options))
-    print(json.dumps(result.as_dict(), indent=2) if options.format == "json" else result)
-    if options.plot:
-        result.plot().savefig(options.plot)
+        result = measure(arguments.data, executor=executor, **keywords, **table_options(arguments))
+    print(json.dumps(result.as_dict(), indent=2) if arguments.format == "json" else result)
+    if arguments.plot:
+        result.plot().savefig(arguments.plot)
     return SUCCESS

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
 
 
-def main(options: Namespace) -> int:
+def main(arguments: Namespace) -> int:
     import csv
 
     from neuralobj.data.settings import check_int
@@ -32,13 +32,13 @@ def main(options: Namespace) -> int:
         text = "" if cell is None else str(cell)
         return text if _HARMLESS.fullmatch(text) else inert(text)
 
-    predictor = load_predictor(options.predictor)
-    header = None if options.header is None else check_int("header", options.header, 0)
-    with errors_at(options.data):
-        sheet = file_sheet(predictor.schema, read_text(options.data), options.data, header)
+    predictor = load_predictor(arguments.predictor)
+    header = None if arguments.header is None else check_int("header", arguments.header, 0)
+    with errors_at(arguments.data):
+        sheet = file_sheet(predictor.schema, read_text(arguments.data), arguments.data, header)
         answers = predictor.answers(predictor.values_in(sheet))
     for note in sheet.notes:
-        complain(f"{options.data}: {note}")
+        complain(f"{arguments.data}: {note}")
     added = list(zip(*answers)) if len(predictor.schema.targets) > 1 else [tuple(answers)]
     new_names = distinct([*sheet.names, *["predicted"] * len(added)])[len(sheet.columns) :]
     table = io.StringIO()

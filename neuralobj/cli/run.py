@@ -16,11 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("session", metavar="SESSION", help=f"- for standard input, {SESSION_HELP}")
 
 
-def main(options: Namespace) -> int:
-    if options.session == "-":
+def main(arguments: Namespace) -> int:
+    if arguments.session == "-":
         with errors_at("-"):
             session = parse_session(read_stream(sys.stdin.buffer), "-")
     else:
-        session = read_session(options.session)
+        session = read_session(arguments.session)
     sent = [step.message for step, _ in play(session)]
     return SUCCESS if all(message in MESSAGES for message in sent) else FAILURE

@@ -13,20 +13,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--save", metavar="FILE", required=True, help="where to keep it, as JSON")
 
 
-def main(options: Namespace) -> int:
+def main(arguments: Namespace) -> int:
     from neuralobj.data.documents import check_replaceable
     from neuralobj.data.settings import check_seed
     from neuralobj.data.text_files import check_path
     from neuralobj.study import predictor, problem, recipes, saved
 
-    path = check_path(options.save)  # checked before the long work, not after it
+    path = check_path(arguments.save)  # checked before the long work, not after it
     if os.path.isdir(path) or not os.access(os.path.dirname(path) or ".", os.W_OK):
         raise InputError(f"{path}: cannot write a file there")
     check_replaceable(path, saved.SAVED_PREDICTOR)
-    table = problem.load(options.data, options.target, options.task, table_options(options))
-    recipe = recipes.recipe_for(table, options.plain, net_settings(options))
-    seed = check_seed(options.seed)
+    table = problem.load(arguments.data, arguments.target, arguments.task, table_options(arguments))
+    recipe = recipes.recipe_for(table, arguments.plain, net_settings(arguments))
+    seed = check_seed(arguments.seed)
     print(table, flush=True)
     predictor.fit_predictor(table, recipe, seed).save(path)
-    print(f"Saved the predictor in {options.save}; seed {seed}.")
+    print(f"Saved the predictor in {arguments.save}; seed {seed}.")
     return SUCCESS

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.engine import exact, floats, python
+from neuralobj.engine import exact, floats
 from neuralobj.engine.choice import expect, is_compiling, seconds_an_update
 from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
-from neuralobj.engine.python import after_training
+from neuralobj.engine.python import train_as_written, train_in_python
 from neuralobj.engine.threads import cores
 from neuralobj.engine.together import (
     Advance,
@@ -21,7 +21,6 @@ from neuralobj.options import inner_bias
 
 __all__ = [
     "Advance",
-    "after_training",
     "as_floats",
     "average_error",
     "checkpoints",
@@ -34,6 +33,7 @@ __all__ = [
     "squared_errors",
     "train",
     "train_all",
+    "train_as_written",
     "train_in_python",
     "train_together",
 ]
@@ -49,8 +49,3 @@ def outputs(net: Net, inputs: Vectors) -> Matrix:
     if net.exact:
         return exact.outputs(net.weights[0], inputs)
     return floats.outputs(net.weights, inputs, bias=inner_bias(net))
-
-
-def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
-    """The net after these epochs in floats, for a rule that is not worth compiling."""
-    return python.train([net], [examples], epochs)[0]

@@ -1,13 +1,13 @@
 """The kernel in plain Python: as it is written, or unrolled once that has come to pay."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from neuralobj import kernel, options
 from neuralobj.data.settings import count_weights
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import unrolled
-from neuralobj.kernel import Matrix
+from neuralobj.kernel import Layer, Matrix
 from neuralobj.net import Net
 
 COMPILED = False
@@ -22,23 +22,37 @@ _examples_so_far: Counter[Hashable] = Counter()
 
 
 def train(nets: Sequence[Net], examples: Sequence[Examples], epochs: int) -> list[Net]:
-    return [_train(net, its_examples, epochs) for net, its_examples in zip(nets, examples)]
+    return [train_in_python(net, its_examples, epochs) for net, its_examples in zip(nets, examples)]
 
 
-def _train(net: Net, examples: Examples, epochs: int) -> Net:
-    inputs, targets, rows = examples
+def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
+    """The net after these epochs in floats. It serves any rule, and compiles none."""
+    if not _unrolling_pays(net.rule, net.shapes, len(examples.rows) * epochs):
+        return train_as_written(net, examples, epochs)
+    widths = examples.inputs.width, examples.targets.width
+    rule, read = unrolled.rule_for(net.rule, [*net.weights, *net.memory], *widths, net.rate)
+    random = _run(rule, [], net, examples, epochs)
+    return after_training(net, read(), random)
+
+
+def train_as_written(
+    net: Net,
+    examples: Examples,
+    epochs: int,
+    new_layer: Callable[[Matrix], Layer] = kernel.new_layer,
+) -> Net:
+    """The same with no unrolling, for a rule that is watched, or layers of one's own making."""
+    layers = list(map(new_layer, [*net.weights, *net.memory]))
+    random = _run(net.rule, layers, net, examples, epochs)
+    return after_training(net, [list(map(list, layer[0])) for layer in layers], random)
+
+
+def _run(rule: kernel.Rule, layers: list[Layer], net: Net, examples: Examples, epochs: int) -> int:
+    """Gives the generator's new state."""
+    inputs, targets, rows = examples.inputs.floats, examples.targets.floats, list(examples.rows)
     random = [net.random]
-    lesson = inputs.floats, targets.floats, list(rows), net.rate, epochs, net.shuffled, random
-    matrices = [*net.weights, *net.memory]
-    if _unrolling_pays(net.rule, net.shapes, len(rows) * epochs):
-        rule, read = unrolled.rule_for(net.rule, matrices, inputs.width, targets.width, net.rate)
-        kernel.train(rule, [], *lesson)
-        matrices = read()
-    else:
-        layers = list(map(kernel.new_layer, matrices))
-        kernel.train(net.rule, layers, *lesson)
-        matrices = [layer[0] for layer in layers]
-    return after_training(net, matrices, random[0])
+    kernel.train(rule, layers, inputs, targets, rows, net.rate, epochs, net.shuffled, random)
+    return random[0]
 
 
 def after_training(net: Net, matrices: list[Matrix], random: int) -> Net:
