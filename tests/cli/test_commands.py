@@ -105,7 +105,7 @@ def test_bad_files(cli, write, tmp_path, command, monkeypatch):
         "walk",
         "run",
         "check example-1 - --format xml",
-        "evaluate xor",
+        "evaluate xor --k 5",
         "evaluate wine --k one",
         "evaluate wine --runs 0",
         "evaluate wine --hidden 99999999",
