@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import exact, floats
-from neuralobj.engine.choice import expect, is_compiling, seconds_an_update
+from neuralobj.engine.choice import expect, seconds_an_update, will_compile
 from neuralobj.engine.exact import as_floats, average_error
 from neuralobj.engine.floats import checkpoints, squared_errors
 from neuralobj.engine.python import train_as_written, train_in_python
@@ -26,7 +26,6 @@ __all__ = [
     "checkpoints",
     "cores",
     "expect",
-    "is_compiling",
     "map_side_by_side",
     "outputs",
     "seconds_an_update",
@@ -36,6 +35,7 @@ __all__ = [
     "train_as_written",
     "train_in_python",
     "train_together",
+    "will_compile",
 ]
 
 

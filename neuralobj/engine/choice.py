@@ -5,7 +5,7 @@ import sys
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import NamedTuple, Protocol
 
@@ -18,6 +18,7 @@ from neuralobj.net import Net
 
 # In seconds of plain Python.
 WORTH_COMPILING = 5.0  # about what a first compile takes; small jobs have to add up to this
+WORTH_LOADING = 1.0  # the same, for importing numba and reading its cache
 WORTH_CALLING = 50e-6  # less than this is over before the numbers could be packed
 A_WEIGHT, A_UNIT, A_LAYER = 0.04e-6, 0.33e-6, 0.67e-6  # the cost of each in one unrolled update
 
@@ -57,7 +58,7 @@ def seconds_an_update(shapes: Iterable[tuple[int, int]]) -> float:
 def choose(work: Work, seconds: float) -> Engine:
     """The engine for work that would take plain Python this long."""
     _seconds_so_far[work] += seconds
-    is_long = _seconds_so_far[work] >= WORTH_COMPILING or is_worker()  # with a share of a long job
+    is_long = _has_come_to_pay(work) or is_worker()  # which has a share of a long job
     return _engine(work, is_long and seconds > WORTH_CALLING)
 
 
@@ -66,9 +67,21 @@ def expect(seconds: float) -> None:
     _seconds_so_far[Work()] += seconds
 
 
-def is_compiling() -> bool:
-    """Whether the jobs so far have come to pay for numba, and it works."""
-    return _engine(Work(), _seconds_so_far[Work()] >= WORTH_COMPILING).COMPILED
+def will_compile() -> bool:
+    """Whether the jobs so far have come to pay for numba, and it works. Asking may load it."""
+    return _engine(Work(), _has_come_to_pay(Work())).COMPILED
+
+
+def _has_come_to_pay(work: Work) -> bool:
+    seconds = _seconds_so_far[work]
+    return seconds >= WORTH_COMPILING or (seconds >= WORTH_LOADING and _has_compiled_before())
+
+
+@cache
+def _has_compiled_before() -> bool:
+    """Whether numba's index files are beside the package. A wrong answer costs only time."""
+    folder = os.path.join(os.path.dirname(__file__), "compiled", "__pycache__")
+    return os.path.isdir(folder) and any(name.endswith(".nbi") for name in os.listdir(folder))
 
 
 def _engine(work: Work, worth_it: bool) -> Engine:
@@ -92,7 +105,8 @@ def _notice_if_slow() -> Iterator[None]:
     notice = "Compiling, which takes some seconds the first time..."
     timer = threading.Timer(NOTICE_AFTER, print, [notice], {"file": sys.stderr})
     if sys.stderr is not None and sys.stderr.isatty():
-        timer.start()
+        with suppress(RuntimeError):  # where no thread can be started
+            timer.start()
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
 from neuralobj.data.vectors import Examples
 from neuralobj.engine import threads
-from neuralobj.engine.choice import Work, choose, is_compiling
+from neuralobj.engine.choice import Work, choose, will_compile
 from neuralobj.engine.floats import seconds_an_epoch, stretches
 from neuralobj.net import Net
 
@@ -88,6 +88,6 @@ def train_together(
 
 def map_side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """map, for a function that trains nets. Only compiled code gains by threads."""
-    if is_compiling():
+    if will_compile():
         return threads.map_in_threads(function, items)
     return list(map(function, items))

@@ -27,7 +27,7 @@ def announce(table: Table, to_fit: list[recipes.Recipe], fits_each: int) -> None
     fits = len(to_fit) * fits_each
     numbers = len(table) * sum(column.width for column in table.inputs + table.targets)
     engine.expect(seconds)
-    is_compiled = engine.is_compiling()
+    is_compiled = engine.will_compile()
     if is_compiled:
         uncompiled = len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER
         seconds = seconds / COMPILED_SPEED + uncompiled * fits

@@ -21,7 +21,7 @@ class SpareCores(Executor):
     pool: Executor | None = None
 
     def pool_for(self, seconds: float) -> Executor | None:
-        if seconds < WORTH_PROCESSES or engine.cores() == 1 or engine.is_compiling():
+        if seconds < WORTH_PROCESSES or engine.cores() == 1 or engine.will_compile():
             return None
         with suppress(ImportError, NotImplementedError, OSError):  # as in a browser
             from concurrent.futures import ProcessPoolExecutor
