@@ -8,7 +8,7 @@ from typing import NamedTuple
 from neuralobj import generator
 from neuralobj.data.settings import check_int
 from neuralobj.errors import InputError, counted
-from neuralobj.tables.table import Table
+from neuralobj.tables.table import Column, Table
 
 USUAL_FOLDS = 10
 FEW_LEVELS = 10  # different numbers, up to which a column is coarse
@@ -56,24 +56,29 @@ class Plan(NamedTuple):
 
 
 def plan_folds(table: Table, k: int | None) -> Plan:
-    groups = _group_by_ids(table) if table.groups else group_copies(table)
+    groups = group_copies(table) if table.ids is None else _group_by_ids(table, table.ids)
     target = table.targets[0]
     k = max(2, min(USUAL_FOLDS, len(groups))) if k is None else k
     if check_int("k", k, 2) > len(groups):
         noun = "row" if len(groups) == len(table) else "different row"
-        rows = counted(len(groups), "group" if table.groups else noun)
+        rows = counted(len(groups), noun if table.ids is None else "group")
         raise InputError(f"k is {k}, but {rows} allow {len(groups)} at most")
     places = {label: n for n, label in enumerate(target.labels)}
     return Plan(k, groups, [places.get(target.values[group[0]], 0) for group in groups])
 
 
-def _group_by_ids(table: Table) -> list[list[int]]:
-    """By the column that makes the fewest groups, such as teachers before their courses."""
-    ids = min((column.values for column in table.groups), key=lambda ids: len(set(ids)))
-    groups: dict[object, list[int]] = {}
-    for n, its_id in enumerate(ids):
-        groups.setdefault(its_id, []).append(n)
-    return list(groups.values())
+def _group_by_ids(table: Table, ids: Column) -> list[list[int]]:
+    """Rows with one id, and with them any copy of them all under another id, or under none."""
+    by_id: dict[object, list[int]] = {}
+    for n, its_id in enumerate(ids.values):
+        by_id.setdefault((n,) if its_id is None else its_id, []).append(n)
+    if len(group_copies(table)) == len(table):
+        return list(by_id.values())
+    rows = list(zip(*(column.values for column in table.inputs + table.targets)))
+    copies: dict[object, list[int]] = {}
+    for group in by_id.values():
+        copies.setdefault(frozenset(rows[n] for n in group), []).extend(group)
+    return list(copies.values())
 
 
 def group_copies(table: Table) -> list[list[int]]:

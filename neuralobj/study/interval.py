@@ -10,7 +10,10 @@ LEAST_SPREAD = 2  # the variance of a squared normal error, over the square of i
 
 
 def accuracy_interval(accuracy: float, rows: float) -> tuple[float, float]:
-    """It reaches one row higher: a held-out row leaves its class short, which counts against it."""
+    """The upper end allows for one more right answer.
+
+    Holding a row out leaves its class short in training, so a small table's score is too low.
+    """
     return wilson_interval(accuracy, rows)[0], wilson_interval(min(1, accuracy + 1 / rows), rows)[1]
 
 

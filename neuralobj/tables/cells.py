@@ -13,7 +13,7 @@ BLANK = {"", "?"}  # missing even where categories are taken as spelled
 MISSING = BLANK | {"na", "n/a", "#n/a", "nan", "null", "<na>"}
 MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
 
-_POWER = r"(?:(?<=m)|(?<=ft|in|yd|mi|/s))[23]"  # as in m2, but not in the quarter 2024 Q2
+_POWER = r"(?:(?<=m)|(?<=[a-z/][a-z]))[23]"  # as in m2 or gCO2, but not in the quarter 2024 Q2
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?|(?:us|[acr])\$|(?:usd|eur|gbp|chf|cad|aud)(?= )) ?"
     r"(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"

@@ -13,23 +13,24 @@ MOST_CATEGORIES = 10  # more than this are names, if most rows have their own
 MOST_ROWS_EACH = 50  # with more, an id is a category, such as one of five shops
 FEWEST_COUNTED = 10  # rows, from which 1, 2, 3 and so on is a count of them
 COUNTING_SHARE = 0.8  # of the steps are 1 in a count from which rows were deleted
-CLOSE = 0.8  # a correlation, from which a count may be what the target depends on
+STRONG_CORRELATION = 0.8  # with the row number, from which a count may be the target's cause
 YEARS = range(1800, 2100)
 
 _PERSON = r"patient|participant|subject|student|pupil|respondent|customer|employee|person|user"
-_NUMBER = r"(?:[ _.-]*(?:#|n[or]\.?|num(?:ber)?))?"
+_NUMBER = r"[ _.-]*(?:#|id|n[or]\.?|num(?:ber)?)"
 _ID_NAME = re.compile(r"(?i:(?<![a-z])id\b)|[a-z]I[dD]$")
 _ROW_NAME = re.compile(r"row|unnamed.*", re.IGNORECASE)
-_PERSON_NAME = re.compile(rf"(?:{_PERSON}){_NUMBER}", re.IGNORECASE)
-_MAYBE_ID_NAME = re.compile(rf"(?:{_PERSON}|index|obs|sample|roll|sr?|){_NUMBER}", re.IGNORECASE)
+_PERSON_NAME = re.compile(rf"(?:{_PERSON})(?:{_NUMBER})?", re.IGNORECASE)
+_MAYBE_ID_NAME = re.compile(
+    rf"(?:{_PERSON}|index|obs|sample)(?:{_NUMBER})?|(?:roll|sr?){_NUMBER}|#|n[or]\.?|",
+    re.IGNORECASE,
+)
 _QUANTITY_NAME = re.compile(
     r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level"
     r"|temp|temperature|angle|distance|speed|size|length|height|weight)s?\b",
     re.IGNORECASE,
 )
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
-
-GROUPS = "identifies groups of rows; each group stays in one fold"
 
 
 def names_rows(column: Column) -> bool:
@@ -46,11 +47,9 @@ def why_left_out(
         return "has the same word in every row"
     if len(column.labels) > 2 and all(_DATE_OR_TIME.match(str(x)) for x in column.labels):
         return "holds dates or times; give them as numbers"
-    if not (column.labels or all(x is None or x == int(x) for x in column.values)):
+    if not _could_be_codes(column):
         return ""
     is_varied = len(set(column.values)) > max(2, len(column.values) / 2)
-    if not is_varied and not is_alone and _names_groups(column, title or ""):
-        return GROUPS
     has_id_name = bool(_ID_NAME.search(title or "") or _ROW_NAME.fullmatch(title or ""))
     if is_varied and has_id_name:
         identifies = True
@@ -61,12 +60,20 @@ def why_left_out(
     return "only identifies rows" if identifies else ""
 
 
-def _names_groups(column: Column, title: str) -> bool:
-    """Whether it has codes that repeat, as a patient's does at each visit."""
-    codes = set(column.values) - {None}
-    has_digits = all(any(map(str.isdigit, str(code))) for code in codes)  # a subject may be Art
-    is_named = _ID_NAME.search(title) or (has_digits and _PERSON_NAME.fullmatch(title))
-    return bool(is_named) and len(codes) > max(2, len(column.values) / MOST_ROWS_EACH)
+def names_groups(column: Column, title: str) -> bool:
+    """Whether it has ids that repeat, as a patient's does at each visit."""
+    has_id_name, is_person = _ID_NAME.search(title), _PERSON_NAME.fullmatch(title)
+    if not ((has_id_name or is_person) and _could_be_codes(column)):
+        return False
+    ids = [x for x in column.values if x is not None]
+    if not has_id_name and not all(re.search(r"\d", str(x)) for x in ids):  # a subject may be Art
+        return False
+    fewest = max(2 if is_person else MOST_CATEGORIES, len(ids) / MOST_ROWS_EACH)
+    return fewest < len(set(ids)) < len(ids)
+
+
+def _could_be_codes(column: Column) -> bool:
+    return bool(column.labels) or all(x is None or x == int(x) for x in column.values)
 
 
 def _counts_rows(column: Column, title: str | None, number: int, target: Column) -> bool:
@@ -96,4 +103,5 @@ def _goes_with_the_rows(target: Column) -> bool:
     levels = {} if target.labels else {x: n for n, x in enumerate(sorted({x for _, x in known}))}
     if len(levels) < FEWEST_COUNTED:  # classes, in which files are commonly sorted
         return False
-    return abs(statistics.correlation([n for n, _ in known], [levels[x] for _, x in known])) > CLOSE
+    correlation = statistics.correlation([n for n, _ in known], [levels[x] for _, x in known])
+    return abs(correlation) > STRONG_CORRELATION

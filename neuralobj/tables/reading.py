@@ -16,7 +16,7 @@ from neuralobj.tables import frames, text_columns
 from neuralobj.tables.arff import is_arff, read_arff
 from neuralobj.tables.codes import without_codes
 from neuralobj.tables.grid import read_grid
-from neuralobj.tables.identifiers import GROUPS, names_rows, why_left_out
+from neuralobj.tables.identifiers import names_groups, names_rows, why_left_out
 from neuralobj.tables.sheet import ColumnName, Kind, Options, Sheet
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
@@ -133,7 +133,7 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     goals, is_text = _targets(sheet, target), "text" in sheet.kinds
     _overrule(sheet, options)
     columns, inputs, notes = _columns(sheet, goals, is_text), [], sheet.notes
-    groups: list[Column] = []
+    grouping = _ids_that_repeat(sheet, columns, goals)
     for k in range(len(sheet.columns)):
         place = sheet.column_place(k)
         with errors_at(f"the target, {place}" if k in goals else place):
@@ -142,11 +142,13 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
                 _check_target(columns.get(k), is_declared, len(goals))
                 if sheet.kinds[k] == "text":
                     _check_na(sheet, k, columns[k])
+            elif k in grouping:
+                folds = "; each group stays in one fold" if k == grouping[0] else ""
+                notes.append(f"Left out {place}, which identifies groups of rows{folds}.")
+                continue
             elif reason := _why_left_out(sheet, k, columns, goals):
                 if reason != "is empty" or sheet.title(k):
                     notes.append(f"Left out {place}, which {reason}.")
-                if reason == GROUPS:
-                    groups.append(columns[k])
                 continue
             else:
                 inputs.append(columns[k])
@@ -159,9 +161,18 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     if not inputs:
         advice = "--numbers or --categories keeps a column."
         raise InputError(" ".join(["no column is left as an input.", *notes, advice]))
-    return Table(
-        inputs, [columns[k] for k in goals], notes, sheet.names, bool(sheet.header), groups
-    )
+    targets, ids = [columns[k] for k in goals], columns[grouping[0]] if grouping else None
+    return Table(inputs, targets, notes, sheet.names, bool(sheet.header), ids)
+
+
+def _ids_that_repeat(sheet: Sheet, columns: dict[int, Column], goals: range) -> list[int]:
+    """Their places, with the largest groups first, such as teachers before their courses."""
+    others = [k for k in columns if k not in goals]
+    undecided = [k for k in others if sheet.kinds[k] not in ("number", "categories")]
+    if not sheet.header or len(others) == 1:
+        return []
+    found = [k for k in undecided if names_groups(columns[k], sheet.title(k))]
+    return sorted(found, key=lambda k: len(set(columns[k].values)))
 
 
 def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], goals: range) -> str:

@@ -60,12 +60,13 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
     doubts: dict[str, Doubt] = {}
     start = end = 0  # of the rows that the latest summary was about
     for n, row in enumerate(rows):
-        k, label = next(((k, x) for k, x in enumerate(row.cells) if x[:1].isalpha()), (0, ""))
+        k, label = _first_word(row)
         named = _LABEL.fullmatch(shorten(label)) if k not in spelled else None
         is_low = n >= len(rows) - LAST_ROWS
         if named and label not in doubts:
             measures = list(STATISTICS.values())[(named.lastindex or 1) - 1]
-            if not is_summary_label(label) and _is_namesake(row, k, data, measures, end):
+            is_alone = not (len(data) == end > 0 or _starts_with_label(rows[n + 1 : n + 2]))
+            if is_alone and not is_summary_label(label) and _is_namesake(row, k, data, measures):
                 data.append(row)
                 continue
             first = end if len(data) > end else start
@@ -98,6 +99,14 @@ def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
     return {line for line, label in found.items() if label not in doubts or _is_total(label)}
 
 
+def _first_word(row: Row) -> tuple[int, str]:
+    return next(((k, x) for k, x in enumerate(row.cells) if x[:1].isalpha()), (0, ""))
+
+
+def _starts_with_label(rows: list[Row]) -> bool:
+    return any(_LABEL.fullmatch(shorten(_first_word(row)[1])) for row in rows)
+
+
 def _other_words(row: Row, label_column: int) -> list[tuple[int, str]]:
     """Each with its column. A summary seldom has any."""
     return [
@@ -107,12 +116,11 @@ def _other_words(row: Row, label_column: int) -> list[tuple[int, str]]:
     ]
 
 
-def _is_namesake(row: Row, k: int, above: list[Row], measures: list[Statistic], end: int) -> bool:
+def _is_namesake(row: Row, k: int, above: list[Row], measures: list[Statistic]) -> bool:
     """Whether a row called Max, say, is a dog's. With one number, any dog may be the heaviest."""
     has_category = any(other.cells[j] == x for j, x in _other_words(row, k) for other in above)
     is_weak = measures in ([min], [max]) and sum(map(bool, map(read_number, row.cells))) < 2
-    follows_summary = len(above) == end > 0
-    return sum not in measures and (has_category or (is_weak and not follows_summary))
+    return sum not in measures and (has_category or is_weak)
 
 
 def _numbers(cells: Sequence[str], mark: str) -> list[float]:

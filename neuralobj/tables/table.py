@@ -104,7 +104,7 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was left out, skipped or merged
     layout: list[str] = field(default_factory=list)  # every column of the source, in its order
     has_header: bool = True
-    groups: list[Column] = field(default_factory=list)  # such as a patient's id, on each visit
+    ids: Column | None = None  # that group the rows, as a patient's does their visits
 
     def __post_init__(self) -> None:
         if len(self) * sum(c.width for c in self.inputs + self.targets) > limits.CELLS:
@@ -141,8 +141,9 @@ class Table:
         return "\n".join([size, *lines, *self.notes])
 
     def select(self, rows: list[int]) -> Table:
-        inputs, targets, groups = (
-            [replace(column, values=[column.values[n] for n in rows]) for column in columns]
-            for columns in (self.inputs, self.targets, self.groups)
-        )
-        return replace(self, inputs=inputs, targets=targets, groups=groups)
+        def selected(column: Column) -> Column:
+            return replace(column, values=[column.values[n] for n in rows])
+
+        inputs, targets = list(map(selected, self.inputs)), list(map(selected, self.targets))
+        ids = None if self.ids is None else selected(self.ids)
+        return replace(self, inputs=inputs, targets=targets, ids=ids)

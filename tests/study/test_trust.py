@@ -83,6 +83,27 @@ def test_a_patients_rows_stay_in_one_fold(write):
     assert [column.name for column in table.inputs] == ["x"]
 
 
+def groups_in(write, header, rows):
+    table = read_data(write(header + "\n" + "\n".join(rows)), target="y")
+    return plan_folds(table, None).groups
+
+
+def test_ids_group_rows_however_few_repeat(write):
+    rows = [f"{n // 2},{n}.5,{n % 2}" for n in range(7)]
+    assert groups_in(write, "patient_id,x,y", rows) == [[0, 1], [2, 3], [4, 5], [6]]
+
+
+def test_rows_without_an_id_are_not_one_group(write):
+    rows = [f"{n // 2 if n < 6 else ''},{n}.5,{n % 2}" for n in range(8)]
+    assert groups_in(write, "patient_id,x,y", rows) == [[0, 1], [2, 3], [4, 5], [6], [7]]
+
+
+def test_a_copy_under_another_id_stays_in_the_same_fold(write):
+    rows = [f"{n // 2},{n % 12}.5,{n % 2}" for n in range(24)]
+    expected = [[n, n + 1, n + 12, n + 13] for n in range(0, 12, 2)]
+    assert groups_in(write, "order_id,x,y", rows) == expected
+
+
 @pytest.mark.parametrize("problem", ["overlapping classes", "normal errors"])
 def test_intervals_cover_the_truth(problem):
     rng, trials = random.Random(1), 100

@@ -100,6 +100,12 @@ READ = {
     "visits": (lines("patient,a,y", lambda n: f"P{n // 3},{n % 5},{n}"), 12, ["a"]),
     "school subjects": (lines("subject,a,y", lambda n: f"{'ABC'[n % 3]}rt,{n % 5},{n}"), 12,
                         ["subject", "a"]),
+    "three shops": (lines("shop_id,a,y", lambda n: f"{'ABC'[n % 3]},{n % 5},{n}"), 12,
+                    ["shop_id", "a"]),
+    "an angle": (lines("roll,a,y", lambda n: f"{n * 7 % 12 - 5},{n % 5},{n}"), 12, ["roll", "a"]),
+    "emissions": (lines("e,y", lambda n: f"{n}.5 gCO2,{n}"), 12, ["e"]),
+    "Min and Max together": ("g,y\nA,8\nB,30\nA,5\nB,9\nMin,5\nMax,30\nMean,13\n", 4, ["g"]),
+    "a group's summaries": ("n,g,y\np,A,2\nq,A,4\np,A,6\nMean,A,4\nSD,A,2\n", 3, ["n"]),
     "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
 }  # fmt: skip
 
@@ -149,6 +155,21 @@ def test_a_negative_code_is_a_gap(write):
     assert read_data(path, target="y", numbers=["age"]).inputs[0].values == ages
     balances = [[x] for x in (-120, 300, -99, 45, 999, 800, -5, 0, 12)]
     assert [x for x, _ in read_data((balances, [0, 1, 0] * 3))] == list(map(tuple, balances))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [9.99, 19.99, 29.99, 99.99, -99.99],
+        [0, 99, 999],
+        [99.1, 99.2, 99.3, 99.9],
+        [0, 0, 0, 99],
+        [-60, -65, -71, -99],
+    ],
+)
+def test_nines_that_fit_their_column_are_numbers(write, values):
+    text = lines("a,y", lambda n: f"{values[n % len(values)]},{n % 2}", 10 * len(values))
+    assert read_data(write(text), target="y").inputs[0].values == values * 10
 
 
 def test_options_overrule_the_rules(write):
