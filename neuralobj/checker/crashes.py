@@ -12,6 +12,8 @@ _SIGNS = re.compile(
       | Assertion\ .*\ failed | terminate\ called | ^panic: | ^\*\*\*\ - | ^Error\ in\ \S+\(
       | ^\S+:\ (?:contract\ violation | undefined | arity\ mismatch | index\ is\ out | division\ by)
       | ^;(?:Unbound|The\ object) | No\ such\ file | command\ not\ found
+      | ^(?:Type|Value|Index|Key|Name|Attribute|ZeroDivision|Overflow|Range|Reference)Error:
+      | ^(?:Syntax|Runtime|Assertion)Error: | ^[\w.]+Exception:
     """,
     re.VERBOSE,
 )

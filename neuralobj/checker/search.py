@@ -20,6 +20,7 @@ SETTING_UP = 0.0007  # seconds for one replay, besides its training
 REPLAYS_TO_FIND = 14  # a value
 
 RATE_FACTORS = (0.002, 0.02, 0.1, 0.2, 0.5, 1, 2, 4, 10, 40)
+HIGH_RATE_FACTORS = (6, 8, 14, 20, 30)  # where training overshoots, and the numbers bend sharply
 CONSTANTS = (-10.0, -3.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 4.0, 10.0)
 SHARES = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99)  # of momentum
 USUAL_RATES, USUAL_SHARES = (0.01, 0.05, 0.1, 0.2, 0.25, 0.5, 1.0), (0.5, 0.9)
@@ -187,16 +188,17 @@ class Search:
         if sought is EPOCHS:
             right, values = self.net.settings["epochs"], self._epochs(replay, slot, seen, others)
         else:
-            right, grid = self._grid(sought)
+            right, grid = self._grid(sought, is_alone=not others)
             found = solve(replay, grid, seen.blocks[slot], seen.tolerances[slot])
             values = (x for x in found if abs(x - right) > NEAREST * (right or 1))
         yield from ((*others, sought._replace(value=x)) for x in values if x != right)
 
-    def _grid(self, sought: Mistake) -> tuple[float, Sequence[float]]:
+    def _grid(self, sought: Mistake, is_alone: bool) -> tuple[float, Sequence[float]]:
         """The right value, and others between which to look."""
         if sought is RATE:
             rate = self.net.rate
-            return rate, [float(f"{rate * factor:.12g}") for factor in RATE_FACTORS]
+            factors = sorted(RATE_FACTORS + HIGH_RATE_FACTORS) if is_alone else RATE_FACTORS
+            return rate, [float(f"{rate * factor:.12g}") for factor in factors]
         return (1.0, CONSTANTS) if sought is START else (0.0, SHARES)
 
     def _likely_epochs(self, stated: list[int]) -> list[int]:

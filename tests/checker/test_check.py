@@ -175,6 +175,7 @@ def test_a_short_number_in_a_precise_output_is_taken_as_precise():
         ("Traceback (most recent call last):\n  File 3\nKeyError: 'w'", "says: KeyError: 'w'"),
         ("Traceback (most recent call last):\nValueError: bad 0.5", "says: ValueError: bad 0.5"),
         ("0.5\nTypeError: w is undefined\n  at f (/hw2/10/net.js:3:7)", "Line 2 says: TypeError"),
+        ("TypeError: bad value 0.25", "says: TypeError: bad value 0.25"),
         ("Hello", "unrelated"),
         (golden("example-2"), "Whichever is meant"),
         (golden("example-1")[:250], "cut off after"),
@@ -278,6 +279,7 @@ def test_the_failure_message_is_the_explanation():
     [
         ({"learning-rate": 0.37}, "learning rate of 0.37,"),
         ({"learning-rate": 0.5 / 3}, "learning rate of 0.16666"),
+        ({"learning-rate": 3}, "learning rate of 3,"),
         ({"initial-weights": 0.25}, "every weight at 0.25."),
         ({"epochs": 5000}, "for 5000 epochs"),
     ],

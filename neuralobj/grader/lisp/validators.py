@@ -15,7 +15,7 @@ from neuralobj.kernel import Matrix
 
 SETTINGS = {"num-hidden-units": 3, "alpha": 0.75, "initial-bounds": 0.25, "max-iterations": 11}
 N_IN, N_OUT = 6, 2
-FEW_RUNS = 2  # of neighbouring rows; only one shuffle of 40 rows in 30 million leaves so few
+FEW_STRETCHES = 2  # of consecutive rows in a half; one shuffle in 30 million leaves so few
 LEARNED, NOT_LEARNED = 0.02, 0.04  # errors, where answering 0.5 for 0.1 or 0.9 costs 0.08
 
 
@@ -39,7 +39,7 @@ def judge_simple_generalization(ask: Ask) -> list[str]:
             raise Fault(f"It builds {len(folds)} nets, and should build one.")
         trained = sorted(folds[0].trained)
         is_first = trained == list(range(len(trained)))
-        is_mixed = sum(row - 1 not in trained for row in trained) > FEW_RUNS
+        is_mixed = sum(row - 1 not in trained for row in trained) > FEW_STRETCHES
         if not (is_first or is_mixed) or len(trained) not in (count // 2, (count + 1) // 2):
             raise Fault(
                 f"With {count} rows it trains on {row_numbers(trained)}, not on the first half."
