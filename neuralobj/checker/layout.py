@@ -66,6 +66,7 @@ def read_layout(slots: list[Slot], cells: list[Labelled], stated: set[float]) ->
         return None
     finder = _Finder(cells, stated)
     plans = [dict.fromkeys(range(len(slots)), False), *_labelled_plans(slots, cells)]
+    plans += _errors_first(slots, cells, stated)
     best: tuple[int, dict[int, list[Candidate]]] | None = None
     for plan in plans:
         placed = _place([finder.candidates(slots[n], by_name) for n, by_name in plan.items()])
@@ -215,6 +216,17 @@ def _labelled_plans(slots: list[Slot], cells: list[Labelled]) -> Iterator[dict[i
         yield {n: slots[n].kind == TRACE for n in sorted(kept, key=place)}
 
 
+def _errors_first(
+    slots: list[Slot], cells: list[Labelled], stated: set[float]
+) -> Iterator[dict[int, bool]]:
+    """For an output whose results start with a labelled error: each error before its outputs."""
+    results = (c for c in cells if c.role is not Role.ASIDE and not _may_be_echo(c, stated))
+    first = next(results, None)
+    if first and first.role is Role.ERROR:
+        order = sorted(range(len(slots)), key=lambda n: (slots[n].step, slots[n].kind != ERROR))
+        yield dict.fromkeys(order, False)
+
+
 def _place(options: list[list[Candidate]]) -> tuple[int, list[list[Candidate]]] | None:
     """The greatest merit of one candidate for each block in order, and all that can reach it."""
     before = _best_so_far(options)
@@ -293,10 +305,10 @@ def _reading(best: dict[int, list[Candidate]], slots: list[Slot], finder: _Finde
 def _other_errors(
     chosen: dict[int, Candidate], slots: list[Slot], finder: _Finder
 ) -> Iterator[tuple[int, list[Number]]]:
-    for n in chosen:
+    starts = [0, *(candidate.end for candidate in chosen.values())]
+    ends = [*(candidate.start for candidate in chosen.values()), len(finder.cells)]
+    for n, start, end in zip(chosen, starts, ends[1:]):
         if slots[n].kind == ERROR:
-            start = chosen[n - 1].end
-            end = chosen[n + 1].start if n + 1 in chosen else len(finder.cells)
             for other in finder.candidates(slots[n])[start:end]:
                 if other.merit > 0 and not other.called_expected and other != chosen[n]:
                     yield n, _numbers(other)

@@ -49,6 +49,7 @@ class Port(NamedTuple):
     adjust_v: Adjust = adjust
     changes_w_first: bool = False
     recomputes: str = ""  # "output" after each weight of W changes; "all" after those of V too
+    takes_outputs_in_turn: bool = False  # only for a single layer whose outputs share one row
     has_memory: bool = False
 
     def forward(self, weights: Sequence[Matrix], x: Vector) -> Vector:
@@ -103,7 +104,11 @@ class Port(NamedTuple):
                     _one_weight(self.adjust_v, update, j, k)
 
             x = find_odelta()
-            if depth == 1:
+            if self.takes_outputs_in_turn:
+                for j in range(len(o)):
+                    find_odelta()
+                    self.adjust_w(Update(w, x, [odelta[j]], rate, w_memory, c[-1]))
+            elif depth == 1:
                 change_w(x)
             elif self.changes_w_first:
                 change_w(x)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from neuralobj import engine
 from neuralobj.checker import mistakes as known
+from neuralobj.checker.layout import STUCK
 from neuralobj.checker.mistakes import EPOCHS, GRADIENT_MOMENTUM, MOMENTUM, RATE, START, Mistake
 from neuralobj.checker.precision import gap
 from neuralobj.checker.reference import Reference
@@ -229,10 +230,9 @@ class Search:
         # Keyed by the size of the miss, so that outputs which are off alike count once.
         explained: dict[str, float] = {}
         for n, block in seen.blocks.items():
-            for miss, tolerance in zip(
-                map(gap, block, self.reference.blocks[n]), seen.tolerances[n]
-            ):
-                if miss > tolerance:
+            for x, right, tolerance in zip(block, self.reference.blocks[n], seen.tolerances[n]):
+                is_common = x in STUCK and len(mistakes) > 1  # countless pairs end there
+                if (miss := gap(x, right)) > tolerance and not is_common:
                     explained[f"{miss:.3g}"] = math.log10(min(miss, 1) / (tolerance or 1e-17))
         values = [m.value for m in mistakes if m.value is not None]
         is_off_by_one = values in ([self.net.settings["epochs"] + d] for d in (-1, 1))

@@ -70,6 +70,23 @@ def wrong_sign(port: Port, layers: str) -> Port:
     return _in_layers(port, changed, layers)
 
 
+def no_rate(port: Port, layers: str) -> Port:
+    changed = _around_updates(port, lambda adjust, u: adjust(u._replace(rate=1.0)))
+    return _in_layers(port, changed, layers)
+
+
+def shared_rows(port: Port, in_turn: bool) -> Port:
+    """With `in_turn`, each output is computed after the one before has changed the row."""
+
+    def adjust_one_row(adjust: Adjust, update: Update) -> None:
+        for delta in update.delta:
+            adjust(update._replace(w=update.w[:1], memory=update.memory[:1], delta=[delta]))
+        for row in update.w[1:]:
+            row[:] = update.w[0]
+
+    return _around_updates(port, adjust_one_row)._replace(takes_outputs_in_turn=in_turn)
+
+
 def frozen_bias(port: Port) -> Port:
     return port._replace(adjust_v=lambda u: port.adjust_v(u._replace(x=[0.0, *u.x[1:]])))
 
@@ -118,6 +135,14 @@ def added_bias(port: Port, bias: float, weight: float | None) -> Port:
 
 def other_bias(port: Port, bias: float) -> Port:
     return port._replace(inputs=lambda i: [bias, *i[1:]])
+
+
+def bias_last(port: Port) -> Port:
+    def inputs(i: Vector) -> Vector:
+        bias, *others = port.inputs(i)
+        return [*others, bias]
+
+    return port._replace(inputs=inputs)
 
 
 def output_bias(port: Port, bias: float) -> Port:

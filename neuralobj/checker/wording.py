@@ -127,21 +127,31 @@ def unexplained(
         said = f"No cause was found; the session {diagnoser.short_session} gets a wider search."
     if not reference.can_be_diagnosed:
         said = "No cause is sought for a session with options or displayed values."
-    others = [miss.slot for miss in misses if miss.slot not in found.errors]
-    trace = "trace-single-layer" if diagnoser.search.net.exact else "trace-two-outputs"
-    if not others:
-        advice = "The outputs are right, so look at how the error is computed."
-    elif reference.slots[others[0]].kind == TRACE:
-        advice = "Look at how that quantity is computed."
-    elif others[0] in diagnoser.untrained:
-        advice = "It is wrong before training: look at the forward pass and first weights."
-    elif diagnoser.untrained:
-        advice = f"The forward pass is right and training is not; the session {trace} shows where."
-    else:
-        advice = "A 'test before training would tell the forward pass from the training."
     has_others = not set(results) <= set(found.numbers)
     taken = f" Taken as results: {shown(found.numbers)}." if has_others else ""
-    return f"{count} {said} {advice}{taken}"
+    return f"{count} {said} {_where_to_look(diagnoser, found, misses)}{taken}"
+
+
+def _where_to_look(diagnoser: Diagnoser, found: Findings, misses: list[Miss]) -> str:
+    net, reference = diagnoser.search.net, found.reference
+    first = next((miss.slot for miss in misses if miss.slot not in found.errors), None)
+    if first is None:
+        return "The outputs are right, so look at how the error is computed."
+    if reference.slots[first].kind == TRACE:
+        return "Look at how that quantity is computed."
+    is_drawn = not net.exact and all(s.message != "set-weights" for s in reference.session.steps)
+    if first in diagnoser.untrained and is_drawn:
+        return (
+            "It is wrong before training. If the session short-two-layer passes, look at the"
+            " generator, and the order in which the weights are drawn."
+        )
+    if first in diagnoser.untrained:
+        return "It is wrong before training: look at the forward pass and first weights."
+    if not diagnoser.untrained:
+        return "A 'test before training would tell the forward pass from the training."
+    trace = "trace-single-layer" if net.exact else "trace-two-outputs"
+    advice = f"The forward pass is right and training is not; the session {trace} shows where."
+    return f"{advice} If that passes, look at the shuffle." if net.shuffled else advice
 
 
 def equivalent(found: Findings, ways: list[str]) -> str:

@@ -1,5 +1,6 @@
 """A port with mistakes to plant, written without any of the package's code."""
 
+import copy
 import math
 
 SHORT_DATA = [
@@ -40,12 +41,14 @@ def port(session, planted):
         if "bias" in planted
         else []
     )
-    data = [(bias + x, c) for x, c in data]
+    data = [(x + bias if "bias-last" in planted else bias + x, c) for x, c in data]
     n_in, n_out = map(len, data[0])
     start = start or [[[planted.get("initial-weights", 1)] * n_in] * n_out]
     net = [[list(row) for row in w] for w in start]
     extra = [planted["output-bias"]] if "output-bias" in planted else []
     net[-1] = [[0] * len(extra) + row for row in net[-1]]
+    if "shared-rows" in planted:
+        net[0] = [net[0][0]] * n_out
     last_changes = {}
 
     def slope(o):
@@ -100,12 +103,13 @@ def port(session, planted):
             weights = w[k] if "untransposed" in planted else [row[k] for row in w]
             terms = [weight * d for weight, d in zip(weights, sent)]
             delta = slope(h) * (terms[-1] if "last-output-only" in planted else sum(terms))
+            rate = 1 if "no-rate" in planted else rate
             for m in range("frozen-bias" in planted, n_in):
                 change(into, 0, k, m, rate * delta * (1 if "no-input-factor" in planted else x[m]))
 
     before = test()
     for _ in range(planted.get("epochs", epochs)):
-        into = [[list(row) for row in w] for w in net] if "batch" in planted else net
+        into = copy.deepcopy(net) if "batch" in planted else net
         rows = data[::-1] if "reversed-order" in planted else data
         skipped = {"first": rows[1:], "last": rows[:-1], "inputs": rows[: n_in - len(bias)]}
         for x, c in skipped.get(planted.get("skipped-example"), rows):
@@ -145,7 +149,7 @@ def mistakes_of(session):
     both = """batch reversed-order skipped-example epochs learning-rate momentum no-derivative
         sigmoid-twice recomputed-output averaged-error wrong-sign replaced-weights no-input-factor
         approximate """
-    single = "initial-weights halved-error bias"
+    single = "initial-weights halved-error bias shared-rows"
     two = """w-before-hdelta raw-error last-output-only untransposed bias-value output-bias
-        frozen-bias"""
+        frozen-bias bias-last no-rate"""
     return (both + (two if SESSIONS[session][3] else single)).split()
