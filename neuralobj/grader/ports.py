@@ -33,14 +33,22 @@ PROBED = 0.02  # the share by which an update may be off, if worked out from pro
 
 # The part that each mistake in check's catalogue shows in. The rest show in an update.
 SHOWS_IN = {
-    "initial-weights": "start",
-    **dict.fromkeys(["bias", "bias-value", "approximate"], "forward"),
+    **dict.fromkeys(["initial-weights", "shared-rows"], "start"),
+    **dict.fromkeys(["bias", "bias-value", "bias-last", "approximate"], "forward"),
     **dict.fromkeys(["halved-error", "averaged-error"], "error"),
     **dict.fromkeys(
         ["batch", "reversed-order", "skipped-example", "epochs", "momentum", "output-bias"],
         "epochs",
     ),
 }
+NOT_GRADED = "Random weights and shuffling are not graded; the session seeded-shuffle checks them."
+KEPT = "Asked twice, it gives two answers: it is random, or keeps something from earlier commands."
+
+
+class Mismatch(Fault):
+    def __init__(self, reason: str, script: list[Request]) -> None:
+        super().__init__(reason)
+        self.script = script
 
 
 class Case(NamedTuple):
@@ -85,9 +93,21 @@ class PortJudge:
         judges["epochs"] = self.epochs
         parts = []
         for name, judge in judges.items():
-            parts.append(judged(f"{self.net}/{name}", judge))
+            parts.append(judged(f"{self.net}/{name}", partial(self._judge, judge)))
             self.failed |= set() if parts[-1] else {name}
+        if self.net == "two" and parts[-1]:
+            parts[-1].remarks.append(NOT_GRADED)
         return self._with_causes(parts)
+
+    def _judge(self, judge: Callable[[], None]) -> None:
+        """A case may fail only after other cases, and then the reason says so."""
+        try:
+            judge()
+        except Mismatch as fault:
+            (_, first), (_, second) = self._answers([fault.script] * 2)
+            if repr(first) == repr(second):
+                raise
+            raise Fault(f"{fault} {KEPT}") from None
 
     def start(self) -> None:
         scripts = [
@@ -211,8 +231,10 @@ class PortJudge:
 
 def _compare(script: list[Request], what: str, found: Vector, right: Vector) -> None:
     if not is_near(found, right):
-        case = "; ".join(request.text for request in script)
-        raise Fault(f"For `{case}`, {what} should be {shown(right)}, not {shown(found)}.")
+        case = " ".join(request.text for request in script)
+        raise Mismatch(
+            f"For `{case}`, {what} should be {shown(right)}, not {shown(found)}.", script
+        )
 
 
 def _follows(case: Case, probes: Matrix, o: Vector, found: Vector, layer: int) -> bool:

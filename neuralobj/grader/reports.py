@@ -36,11 +36,14 @@ def as_json(grades: list[Grade]) -> str:
     return json.dumps([grade.as_dict() for grade in grades], indent=2) + "\n"
 
 
+def _reasons(grade: Grade) -> str:
+    """The lost parts' first, and then the remarks on the others."""
+    parts = [part for part in sorted(grade.parts, key=bool) if part.explanation()]
+    return " ".join(f"{part.name}: {' '.join(part.explanation())}" for part in parts)
+
+
 def as_csv(grades: list[Grade]) -> str:
-    reasons = [
-        " ".join(f"{p.name}: {' '.join(p.explanation())}" for p in grade.parts if p.explanation())
-        for grade in grades
-    ]
+    reasons = list(map(_reasons, grades))
     return csv_text([*row, reason] for row, reason in zip(_table(grades), ["reasons", *reasons]))
 
 

@@ -1,6 +1,7 @@
 """Marks the Scheme assignment: plays sessions through the solution's net, and checks the output."""
 
 import json
+import re
 import threading
 from functools import cache, partial
 
@@ -75,7 +76,7 @@ def _judge(solution: Solution, name: str, decimals: int) -> None:
         with_training = check_shared(name, "\n".join(printed), decimals)
         result = with_training if with_training or with_training.causes else result
     if not result:
-        reason = result.reason
+        reason = re.sub(r"; the session [^.]*", "", result.reason)  # a solution can play no other
         if result.first_difference:
             what, expected, found, _ = result.first_difference
             place = what.partition("of the session ")[2].replace("(", "").replace(")", "")

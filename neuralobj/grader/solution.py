@@ -12,6 +12,7 @@ What the solution prints goes to standard error. A net that a call returned goes
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -27,6 +28,7 @@ StandIns = Mapping[str, Callable[..., Any]]
 
 MARK = "neuralobj "
 LOADING = 3  # times a part's timeout
+_UNDEFINED = re.compile(r"The function \S+ is undefined|: undefined;|^NameError")
 
 
 class Solution:
@@ -42,6 +44,7 @@ class Solution:
             with open(copy, "w", encoding="utf-8") as out:
                 out.write(text)
         self._command = language.command(os.path.dirname(os.path.abspath(files[-1])), copies)
+        self._is_alone = len(files) == 1
         self._process: Process | None = None
         self._arities: dict[str, list[int] | None] = {}
         self._troubles: list[str] = []
@@ -106,7 +109,10 @@ class Solution:
             self.close()  # it is in the middle of a call, so the next part starts afresh
             raise
         if kind == "error":
-            raise Crashed(f"It stopped with an error: {quoted(items[0])}{self._trouble()}")
+            hint = self._trouble()
+            if self._is_alone and not hint and _UNDEFINED.search(items[0]):
+                hint = " (If the course's template defines that, give it with --with.)"
+            raise Crashed(f"It stopped with an error: {quoted(items[0])}{hint}")
         return items[0]
 
     def _report(self) -> list[Any]:

@@ -166,3 +166,14 @@ def test_a_hang_costs_its_own_part(write):
         "It gave no answer in 3 s.",
         "pass",
     )
+
+
+def test_an_open_bracket_costs_its_own_function(write):
+    (part,) = lost(grade(write(changed(RIGHT, SIGMOID, "(" + SIGMOID), "hw.lisp"))).values()
+    assert (part.name, part.status) == ("sigmoid", "missing")
+    assert "never closed in (defun sigmoid" in part.reason
+
+
+def test_an_undefined_helper_suggests_the_template(write):
+    result = grade(write(changed(RIGHT, SIGMOID, "(logistic u)"), "hw.lisp"))
+    assert "--with" in result.parts[0].reason

@@ -68,6 +68,14 @@ def test_starting_rows_that_are_one_row(graded):
 
 
 @needs_cc
+def test_a_sum_that_is_never_reset(graded):
+    assert "double total = 0" in SOURCE
+    result = graded(SOURCE.replace("double total = 0", "static double total = 0"), net="two")
+    assert "keeps something from earlier commands" in result.parts[1].reason
+    assert "shuffling are not graded" in result.parts[-1].remarks[0]
+
+
+@needs_cc
 def test_one_net_alone(graded):
     assert [part.name for part in graded(SOURCE, net="two").parts] == [
         f"two/{name}" for name in ("forward", "error", "w-update", "v-update", "epochs")

@@ -51,3 +51,11 @@ def test_a_crash_and_an_open_bracket(write):
     assert (crashed.parts[0].status, "caddr" in crashed.parts[0].reason) == ("crashed", True)
     unread = grade(write("(" + RIGHT, "hw.scm")).parts[0]
     assert (unread.status, "expected a `)`" in unread.reason) == ("missing", True)
+
+
+def test_one_row_for_all_outputs_is_named(write):
+    shared = "(make-vector n-out (make-vector n-in 1))"
+    text = RIGHT.replace("(build-vector n-out (lambda (_) (make-vector n-in 1)))", shared)
+    first, *others = grade(write(text, "hw.scm")).parts
+    assert first
+    assert [part.causes[0].ids for part in others] == [["shared-rows"]] * 2

@@ -35,9 +35,11 @@
 (defun explain (condition)
   (or (ignore-errors (princ-to-string condition)) (princ-to-string (type-of condition))))
 
-(defun find-function (name)
-  (find-if (lambda (s) (and (fboundp s) (not (sb-ext:package-locked-p (symbol-package s)))))
-           (find-all-symbols (string-upcase name))))
+(defun own-symbols (name)
+  (remove-if (lambda (s) (or (keywordp s) (sb-ext:package-locked-p (symbol-package s))))
+             (find-all-symbols (string-upcase name))))
+
+(defun find-function (name) (find-if #'fboundp (own-symbols name)))
 
 (defun refuse-while-loading (symbol)
   "A test call at the top level could run for minutes."
@@ -62,17 +64,31 @@
     (dolist (name '("net-build" "simple-generalization" "k-fold-validation"))
       (refuse-while-loading (find-function name)))))
 
+(defun skip-open-form (in start)
+  "Name the form at START, which is never closed, and go on at the next definition."
+  (file-position in start)
+  (flet ((next-line-starting (text)
+           (loop for place = (file-position in)
+                 for line = (read-line in nil)
+                 while line
+                 when (eql 0 (search text line :test #'char-equal)) return (values line place))))
+    (push (format nil "a bracket or quote is never closed in ~A" (next-line-starting "(")) *troubles*)
+    (let ((place (nth-value 1 (next-line-starting "(def"))))
+      (when place (file-position in place))
+      nil)))
+
 (defun load-forms (file)
   "One form at a time, so that a bad one costs nothing else."
   (with-open-file (in file :external-format '(:utf-8 :replacement #\?))
     (loop for start = (file-position in)
           for form = (handler-case (read in nil in)
+                       (end-of-file () (skip-open-form in start))
                        (error (c)
                          (push (explain c) *troubles*)
                          (file-position in start)
                          (let ((*read-suppress* t))
                            (handler-case (read in nil in)
-                             (end-of-file () in)
+                             (end-of-file () (skip-open-form in start))
                              (error () nil)))))
           until (eq form in)
           do (evaluate form))))
@@ -87,8 +103,8 @@
         (list fewest (if (= fewest (length parameters)) fewest 99))))))
 
 (defun call (name stand-ins arguments)
-  (let* ((symbols (remove nil (mapcar #'find-function stand-ins)))
-         (originals (mapcar #'fdefinition symbols)))
+  (let* ((symbols (mapcan #'own-symbols stand-ins))
+         (originals (mapcar (lambda (s) (and (fboundp s) (fdefinition s))) symbols)))
     (dolist (symbol symbols)
       (let ((its-name (string-downcase symbol)))
         (setf (fdefinition symbol)
@@ -98,7 +114,7 @@
           (when (functionp value) (setf *net* value))
           (report "value" value))
       (serious-condition (c) (report "error" (explain c))))
-    (mapc (lambda (symbol f) (setf (fdefinition symbol) f)) symbols originals)))
+    (mapc (lambda (s f) (if f (setf (fdefinition s) f) (fmakunbound s))) symbols originals)))
 
 (defun main ()
   (let* ((*standard-input* (make-concatenated-stream))
