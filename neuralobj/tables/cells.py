@@ -13,13 +13,17 @@ BLANK = {"", "?"}  # missing even where categories are taken as spelled
 MISSING = BLANK | {"na", "n/a", "#n/a", "nan", "null", "<na>"}
 MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
 
+ESCAPE = r"\\x[89a-f][0-9a-f]"  # how a byte that is not UTF-8 reads, such as Excel's euro sign
 _POWER = r"(?:(?<=m)|(?<=[a-z/][a-z]))[23]"  # as in m2 or gCO2, but not in the quarter 2024 Q2
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?|(?:us|[acr])\$|(?:usd|eur|gbp|chf|cad|aud)(?= )) ?"
+    rf"(?P<sign>[-+]?)(?P<before>[$€£¥₹]?|{ESCAPE}|(?:us|[acr])\$"
+    r"|(?:usd|eur|gbp|chf|cad|aud)(?= )) ?"
     r"(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
     r"(?P<exponent>e[-+]?\d+)? ?"
-    rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]){{1,20}}(?:{_POWER})?|sq\.? \w+)?"
+    rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]|{ESCAPE}){{1,20}}(?:{_POWER})?|sq\.? \w+)?"
 )
+_DEBIT = re.compile(r"\(([$€£¥₹]? ?\d{1,3}(?:,?\d{3})*(?:\.\d+)?)\)")  # as accountants write -5
+_FEET_AND_INCHES = re.compile(r"(\d)' ?(\d\d?(?:\.\d+)?)(?:[\"\u201d]|'')?")
 _STYLES = {
     ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),
     ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"),
@@ -41,7 +45,11 @@ def fold(cell: str) -> str:
 
 
 def read_number(cell: str) -> Quantity | None:
-    text = fold(cell).replace("\u2212", "-").replace("\u2019", "'")
+    text = fold(cell).replace("\u2212", "-").replace("\u2019", "'").replace("\\xa0", " ")
+    if debit := _DEBIT.fullmatch(text):
+        text = f"-{debit[1]}"
+    if height := _FEET_AND_INCHES.fullmatch(text):
+        return Quantity({".": 12 * int(height[1]) + float(height[2])}, "in")
     found = _NUMBER.fullmatch(text) if len(text) < limits.DIGITS else None
     if not found:
         return None

@@ -26,7 +26,7 @@ _MAYBE_ID_NAME = re.compile(
     re.IGNORECASE,
 )
 _QUANTITY_NAME = re.compile(
-    r"^[xt]\d?$|(?<![a-z])(?:time|second|minute|hour|day|week|month|year|age|dose|step|level"
+    r"^[xt]\d?$|(?<![a-z])(?:date|time|second|minute|hour|day|week|month|year|age|dose|step|level"
     r"|temp|temperature|angle|distance|speed|size|length|height|weight)s?\b",
     re.IGNORECASE,
 )

@@ -12,6 +12,7 @@ from neuralobj.tables.summaries import Row, is_summary_label
 SAMPLE = 200  # rows from which a layout is judged
 MOST_TITLES = 3
 MOST_NOTES = 10
+FEWEST_WORDS = 4  # that start a note
 FAR = 3  # times the span of a column, from which a number above it is no part of it
 
 _SLIP = re.compile(r"[<>~]|\d+(?![\d/^ ])")  # 4O or <5, but not 1/s or 1000 kg
@@ -131,7 +132,15 @@ def footer_start(rows: list[Row], width: int) -> int:
         is_note = width > 1 and is_title(last, width) and not any(last.cells[1:])
         if len(last.cells) == width and is_note:  # a category with gaps beside it is data
             is_note = all(row.cells[0] != last.cells[0] for row in rows[: end - 1])
-        if not (is_note or (len(last.cells) < width and is_summary_label(last.cells[0]))):
+        is_short = len(last.cells) < width
+        if not (is_note or (is_short and (is_summary_label(last.cells[0]) or _is_sentence(last)))):
             break
         end -= 1
     return end
+
+
+def _is_sentence(row: Row) -> bool:
+    """Whether it is a note that its commas have cut into cells."""
+    words = row.cells[0].split()
+    is_wordy = len(words) >= FEWEST_WORDS and not any(map(read_number, row.cells))
+    return is_wordy or any(word.endswith(":") for word in words)

@@ -15,7 +15,7 @@ from neuralobj.tables.grid import read_grid, read_lone_column
 from neuralobj.tables.sheet import Sheet
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
-from neuralobj.tables.text_columns import as_numbers, category_key, decimal_mark
+from neuralobj.tables.text_columns import as_numbers, category_keys, decimal_mark
 
 
 class Schema(NamedTuple):
@@ -146,13 +146,15 @@ def _numbers(sheet: Sheet, k: int, texts: list[str], unit: str, mark: str) -> li
 
 
 def _labels(sheet: Sheet, k: int, column: Column) -> list[Any]:
-    key = str if column.as_given else category_key
+    key = str if column.as_given else category_keys(map(str, column.labels))
     known: dict[Any, Any] = {key(str(label)): label for label in column.labels}
     known |= {fold(str(x)): x for x in column.labels if not isinstance(x, str)}  # true, for True
     known |= {None: None} | {label: label for label in column.labels}
 
     def label_for(cell: Any) -> Any:
         text = str(cell)
+        if text in column.labels:
+            return text
         if key(text) in known:
             return known[key(text)]
         if fold(text) in (BLANK if column.as_given else MISSING):

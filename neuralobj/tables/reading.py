@@ -109,7 +109,9 @@ def _columns(sheet: Sheet, goals: range, is_text: bool) -> dict[int, Column]:
     names = {k: name for k, name in enumerate(sheet.names) if sheet.kinds[k] != "ignore"}
     numeric = {k for k in names if sheet.kinds[k] == "number"}
     if is_text:
-        undecided = (k for k in names if sheet.kinds[k] == "text")
+        undecided = [k for k in names if sheet.kinds[k] == "text"]
+        for k in undecided:
+            text_columns.check_unmerged(sheet, k)
         numeric |= {k for k in undecided if text_columns.is_numeric(sheet.columns[k])}
     else:  # text that is said to be numbers is read as a file's is
         numeric = {k for k in numeric if any(isinstance(x, str) for x in sheet.columns[k])}

@@ -1,5 +1,6 @@
 """What every source is first read into: names and columns of cells, with nothing yet left out."""
 
+import re
 import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -8,7 +9,7 @@ from numbers import Integral
 from typing import Any, Literal, TypedDict
 
 from neuralobj.errors import InputError, shorten
-from neuralobj.tables.cells import fold
+from neuralobj.tables.cells import ESCAPE, fold
 
 ColumnName = Hashable  # a name, a number from 1, or a DataFrame's label
 Kind = Literal["number", "categories", "ignore", "text", "values"]  # rules decide the last two
@@ -54,7 +55,8 @@ class Sheet:
         """An error at the first row that has this cell."""
         n = next(n for n, other in enumerate(self.columns[k]) if other is cell or other == cell)
         place = f"{self.row_place(n)}, {self.column_place(k)}"
-        return InputError(f"{place}: {shorten(repr(cell))} {cause}")
+        message = f"{place}: {shorten(repr(cell))} {cause}"
+        return InputError(message + encoding_advice(message))
 
     def find(self, wanted: ColumnName) -> int:
         """A column by its name, or by its number from 1. A DataFrame's labels come first."""
@@ -75,7 +77,13 @@ class Sheet:
     def listing(self) -> str:
         titles = (shorten(self.title(k), 30) for k in range(len(self.columns)))
         numbered = (x if self.is_frame else f"{n} {x}".strip() for n, x in enumerate(titles, 1))
-        return f"the columns are {shorten(', '.join(numbered), 2000)}"
+        names = shorten(", ".join(numbered), 2000)
+        return f"the columns are {names}{encoding_advice(names)}"
+
+
+def encoding_advice(message: str) -> str:
+    advice = ". The \\x codes come from a file that is not UTF-8; save it as CSV UTF-8"
+    return advice if re.search(ESCAPE, message) else ""
 
 
 def distinct(names: list[str]) -> list[str]:

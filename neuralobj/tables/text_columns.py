@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from neuralobj.errors import shorten
 from neuralobj.tables.cells import BLANK, MISSING, MISSING_NUMBER, bare_numbers, fold, read_number
@@ -21,6 +22,7 @@ _ALLELES = re.compile(r"(?:([a-z])\1)+")
 _MAYBE_THOUSANDS = re.compile(r"\D{0,3}[1-9]\d{0,2}[.,]\d{3}\D*")
 _HUNDREDS = re.compile(r"\D{0,2}[1-9]\d\d\D{0,7}")
 _POINT_CURRENCIES = {"$", "£", "¥", "₹"}  # written with a decimal point
+_SHORTENED = ({"y", "yes", "n", "no"}, {"t", "true", "f", "false"}, {"m", "male", "f", "female"})
 
 _read = lru_cache(maxsize=2**17)(read_number)
 
@@ -108,13 +110,36 @@ def as_numbers(
     return list(map(values.__getitem__, cells))
 
 
-def category_key(cell: str) -> str:
+def category_keys(spellings: Iterable[str]) -> Callable[[str], str]:
+    """What a category is known by, in a column that has these. Among yes and no, Y is Yes."""
+    keys = {_plain(x) for x in spellings if fold(x) not in MISSING}
+    words = next((words for words in _SHORTENED if keys <= words), ())
+    return lambda cell: key[0] if (key := _plain(cell)) in words else key
+
+
+def _plain(cell: str) -> str:
     return fold(cell).rstrip(".")
+
+
+def check_unmerged(sheet: Sheet, k: int) -> None:
+    """A spreadsheet saves merged cells as one value, and then nothing."""
+    cells = sheet.columns[k]
+    if not cells[0] or cells[-1] or any(a and b for a, b in pairwise(cells)):
+        return
+    filled = list(filter(None, cells))
+    if 1 < len(filled) == len(set(filled)):
+        option = "numbers" if is_numeric(cells) else "categories"
+        cause = (
+            "may be a merged cell that covers the empty ones below; fill them in, or give"
+            f" --{option} {k + 1} if they are missing"
+        )
+        raise sheet.complaint(k, cells[0], cause)
 
 
 def read_categories(sheet: Sheet, k: int, name: str) -> Column:
     """Each category goes by its commonest spelling."""
     cells = sheet.columns[k]
+    category_key = category_keys(set(cells))
     spellings: dict[str, list[str]] = {}
     for cell, _ in Counter(cells).most_common():
         if fold(cell) not in MISSING:
@@ -128,7 +153,8 @@ def read_categories(sheet: Sheet, k: int, name: str) -> Column:
     order = tuple(spellings[key][0] for key in sorted(spellings))
     column = Column(name, list(map(labels.get, cells)), order)
     for key, group in () if names_rows(column) else spellings.items():
-        odd = {x.rstrip(".") for x in group} - {key, key.upper(), key.title(), key.capitalize()}
+        odd = {x.rstrip(".") for x in group if _plain(x) == key}
+        odd -= {key, key.upper(), key.title(), key.capitalize()}
         if len(group) > 1 and key.isalpha() and (len(odd) > 1 or _ALLELES.fullmatch(key)):
             cause = f"may differ from {group[0]!r}; spell them alike, or give --categories {k + 1}"
             raise sheet.complaint(k, group[1], cause)

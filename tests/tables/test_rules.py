@@ -106,6 +106,9 @@ READ = {
     "emissions": (lines("e,y", lambda n: f"{n}.5 gCO2,{n}"), 12, ["e"]),
     "Min and Max together": ("g,y\nA,8\nB,30\nA,5\nB,9\nMin,5\nMax,30\nMean,13\n", 4, ["g"]),
     "a group's summaries": ("n,g,y\np,A,2\nq,A,4\np,A,6\nMean,A,4\nSD,A,2\n", 3, ["n"]),
+    "a note with a comma": (PETS + "\nNote: the scales stuck, redo it\n", 4, ["pet", "a"]),
+    "dates as numbers": (lines("date,a,y", lambda n: f"{20260101 + n},{n % 3},1"), 12,
+                         ["date", "a"]),
     "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
 }  # fmt: skip
 
@@ -122,6 +125,26 @@ def test_numbers_as_names_and_as_money(write):
     assert read_data(write("a\ty\n1\t$12,500\n2\t$80\n"), target="y")[0] == ((1,), (12500,))
 
 
+def test_debits_and_heights(write):
+    text = 'h,y\n5\'11",($265.00)\n6\' 1,"$1,200.50"\n'
+    assert list(read_data(write(text), target="y")) == [((71,), (-265,)), ((73,), (1200.5,))]
+
+
+def test_units_as_excel_saves_them_on_windows(write):
+    text = "a;b;y\n10,5 m²;£3,5;1\xa0328,39 €\n7,25 m²;£4,0;857,20 €\n"
+    table = read_data(write(text.encode("cp1252")), target="y")
+    assert list(table) == [((10.5, 3.5), (1328.39,)), ((7.25, 4), (857.2,))]
+    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+        read_data(write(text.replace("y", "Größe").encode("cp1252")), target="Größe")
+
+
+def test_a_letter_stands_for_its_word_only_among_known_pairs(write):
+    text = "wind,rain\nN,Y\nNE,Yes\nS,yes\nSW,N\nN,No\nS,No\nN,Yes\n"
+    table = read_data(write(text), target="rain")
+    assert table.inputs[0].labels == ("N", "NE", "S", "SW")
+    assert table.targets[0].values == ["Yes"] * 3 + ["No"] * 3 + ["Yes"]
+
+
 STOPS = {
     "a cause": (lines("practice,a,y", lambda n: f"{n + 1},{n % 3},{n * n}"), "numbers", [1], 12),
     "nines": (lines("age,y", lambda n: f"{20 + n % 5 if n else 999},{n}"), "numbers", [1], 12),
@@ -132,6 +155,7 @@ STOPS = {
     "thousands": ("a;y\n3.400;1\n12;2\n7.125;3\n", "numbers", [1], 3),
     "alleles": ("g,y\n" + "Tt,1\nTT,2\nRr,3\n" * 2, "categories", [1], 6),
     "a wrong mean": (PETS + "Mean,9,9\n", "categories", [1], 5),
+    "merged cells": ("g,a,y\nlow,1,2\n,2,3\nhigh,3,1\n,5,2\n", "categories", [1], 4),
     "a slip": ("a,b,y\n4O,x,1\n" + "1,x,2\n2,z,3\n" * 3, "ignore", [1], 7),
     "a header": (lines("400,500,600", lambda n: f"0.{n},1.{n},2.{n}"), "header", 1, 12),
 }
