@@ -117,6 +117,8 @@ def read_vectors(
 
 def read_pairs(data: Any) -> tuple[list[Any], list[Any]]:
     """The inputs and the targets of some examples, not yet looked into."""
+    if isinstance(data, str) and data.replace("-", "").isidentifier():
+        raise InputTypeError(f"expected examples, such as dataset({data!r}), not a name")
     pairs = as_list(parse_if_text(data), "examples, as (inputs, targets) pairs")
     if not pairs:
         raise InputError("there are no examples")
@@ -126,7 +128,8 @@ def read_pairs(data: Any) -> tuple[list[Any], list[Any]]:
                 pairs[n] = as_list(pair, "an (inputs, targets) pair")
                 if len(pairs[n]) != 2:
                     parts = counted(len(pairs[n]), "part")
-                    raise InputError(f"has {parts}; expected an (inputs, targets) pair")
+                    hint = ". For X and y, give list(zip(X, y))" if len(pairs) == 2 else ""
+                    raise InputError(f"has {parts}; expected an (inputs, targets) pair{hint}")
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 

@@ -10,7 +10,7 @@ BLUE, RED, GREY = "#2166ac", "#b2182b", "#555555"
 
 def require_matplotlib() -> None:
     if not find_spec("matplotlib"):
-        message = "pictures need matplotlib; install neuralobj's `plot` extra"
+        message = "pictures need the `plot` extra; get it with: pip install matplotlib"
         raise ModuleNotFoundError(message, name="matplotlib")
 
 

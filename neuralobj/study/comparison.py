@@ -80,6 +80,8 @@ class Comparison:
             {name: setting_text(combination[name]) for name in self._varied()} | _cells(m.figures)
             for combination, m in zip(self.combinations, self.measured)
         ]
+        if not self.trial.table.targets[0].labels:  # a number has no side of 0.5 to be on
+            rows = [{name: x for name, x in row.items() if name != "solved"} for row in rows]
         verdicts = ["", "baseline" if rows[1:] else ""]
         if rows[1:]:
             form = "{:+.1%}" if self.trial.higher_is_better else "{:+.3g}"

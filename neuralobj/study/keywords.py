@@ -40,4 +40,4 @@ def check_setting(name: str, value: object) -> Any:
 
 def setting_text(value: object) -> str:
     """As the command line takes it."""
-    return str(value).lower() if isinstance(value, bool) else f"{value:g}"
+    return str(value).lower() if isinstance(value, int) else f"{value:g}"
