@@ -68,7 +68,8 @@ def names_groups(column: Column, title: str) -> bool:
     ids = [x for x in column.values if x is not None]
     if not has_id_name and not all(re.search(r"\d", str(x)) for x in ids):  # a subject may be Art
         return False
-    fewest = max(2 if is_person else MOST_CATEGORIES, len(ids) / MOST_ROWS_EACH)
+    is_subject = is_person or title.lower() == "id"  # and not a kind, as a shop_id may be
+    fewest = max(2 if is_subject else MOST_CATEGORIES, len(ids) / MOST_ROWS_EACH)
     return fewest < len(set(ids)) < len(ids)
 
 

@@ -90,7 +90,7 @@ def groups_in(write, header, rows):
 
 def test_ids_group_rows_however_few_repeat(write):
     rows = [f"{n // 2},{n}.5,{n % 2}" for n in range(7)]
-    assert groups_in(write, "patient_id,x,y", rows) == [[0, 1], [2, 3], [4, 5], [6]]
+    assert groups_in(write, "id,x,y", rows) == [[0, 1], [2, 3], [4, 5], [6]]
 
 
 def test_rows_without_an_id_are_not_one_group(write):
