@@ -45,15 +45,18 @@ def _saturation(net: Net, inputs: Vectors) -> str | None:
     """Says so, if large inputs leave the hidden units stuck at 0 or 1 on every example."""
     if len(net.weights) == 1:
         return None
-    v, largest = net.weights[0], 0.0
-    for n in range(0, len(inputs), 1 + len(inputs) // EXAMPLES_TRIED):
-        i = inputs.doubles[n * inputs.width : (n + 1) * inputs.width].tolist()
-        largest, hsum = max(largest, *map(abs, i[len(net.bias) :])), [0.0] * len(v)
+    step = inputs.width * (1 + len(inputs) // EXAMPLES_TRIED)
+    starts = range(0, len(inputs.doubles), step)
+    tried = [inputs.doubles[start : start + inputs.width].tolist() for start in starts]
+    largest = max(max(map(abs, i[len(net.bias) :])) for i in tried)
+    if largest <= LARGEST_SCALED:
+        return None  # only large weights could do it, and those were learned or set on purpose
+    v = net.weights[0]
+    for i in tried:
+        hsum = [0.0] * len(v)
         weigh(v, i, hsum)
         if sum(abs(u) > SATURATED_SUM for u in hsum) < SATURATED_SHARE * len(v):
             return None
-    if largest <= LARGEST_SCALED:
-        return None  # large weights did it, and they were learned or set on purpose
     return (
         f"the hidden units are saturated on every example, so the net can hardly learn: inputs"
         f" as large as {largest:g} need scaling; use scale_data, or train_predictor, which also"
