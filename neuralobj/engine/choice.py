@@ -45,6 +45,11 @@ class Work(NamedTuple):
     layers: int = 1
     lanes: int = 1  # nets at once
 
+    @property
+    def name(self) -> str:
+        """What its files in numba's cache are called."""
+        return f"{self.rule.__name__ if self.rule else 'outputs'}_x{self.lanes}"
+
 
 _seconds_so_far: dict[Work, float] = defaultdict(float)
 _failures: list[str] = []  # why numba could not be used
@@ -69,19 +74,20 @@ def expect(seconds: float) -> None:
 
 def will_compile() -> bool:
     """Whether the jobs so far have come to pay for numba, and it works. Asking may load it."""
-    return _engine(Work(), _has_come_to_pay(Work())).COMPILED
+    return _engine(Work(), _seconds_so_far[Work()] >= WORTH_COMPILING).COMPILED
 
 
 def _has_come_to_pay(work: Work) -> bool:
     seconds = _seconds_so_far[work]
-    return seconds >= WORTH_COMPILING or (seconds >= WORTH_LOADING and _has_compiled_before())
+    return seconds >= WORTH_COMPILING or (seconds >= WORTH_LOADING and _is_cached(work))
 
 
 @cache
-def _has_compiled_before() -> bool:
-    """Whether numba's index files are beside the package. A wrong answer costs only time."""
+def _is_cached(work: Work) -> bool:
+    """Whether numba has left an index for it beside the package. A wrong answer costs only time."""
     folder = os.path.join(os.path.dirname(__file__), "compiled", "__pycache__")
-    return os.path.isdir(folder) and any(name.endswith(".nbi") for name in os.listdir(folder))
+    files = os.listdir(folder) if os.path.isdir(folder) else []
+    return any(file.startswith(f"loops.{work.name}_") for file in files)
 
 
 def _engine(work: Work, worth_it: bool) -> Engine:
@@ -125,7 +131,7 @@ def _compiled(work: Work) -> Engine | None:
         from neuralobj.engine import compiled
 
         with _notice_if_slow():
-            compiled.prepare(*work)
+            compiled.prepare(work)
         return compiled
 
     try:

@@ -114,12 +114,12 @@ def test_pieces_of_work_add_up_to_compiling(monkeypatch):
     monkeypatch.delenv("NEURALOBJ_ENGINE", raising=False)
     monkeypatch.setattr(choice, "_seconds_so_far", defaultdict(float))
     monkeypatch.setattr(choice, "_compiled", lambda work: "compiled")
-    monkeypatch.setattr(choice, "_has_compiled_before", lambda: False)
+    monkeypatch.setattr(choice, "_is_cached", lambda work: False)
     work = choice.Work(backpropagation, 2)
     assert [choice.choose(work, 2.0) for _ in range(3)] == [plain, plain, "compiled"]
     in_lanes = partial(choice.choose, work._replace(lanes=8), 0.1)
     assert (in_lanes(), threads.in_thread(in_lanes)) == (plain, "compiled")
-    monkeypatch.setattr(choice, "_has_compiled_before", lambda: True)
+    monkeypatch.setattr(choice, "_is_cached", lambda work: True)
     assert [choice.choose(work._replace(layers=1), 0.6) for _ in range(2)] == [plain, "compiled"]
 
 

@@ -1,9 +1,10 @@
 """Speed is never a reason to fail."""
 
+import shutil
 import threading
 
 import pytest
-from support import XOR, needs, python
+from support import ROOT, XOR, needs, python
 
 from neuralobj import InputError, create_neural_net, dataset
 from neuralobj.backprop import k_fold_validation
@@ -73,6 +74,16 @@ def test_compiled_code_with_other_digits_is_not_used():
     other_exp = "import math; exp = math.exp; math.exp = lambda x: exp(x) * (1 + 2**-52)"
     code = f"{other_exp}\n{TRAIN}"
     assert_said_once(python(code), python(code, NEURALOBJ_ENGINE="python").stdout)
+
+
+@needs("numba")
+def test_work_that_is_cached_is_compiled_sooner(expected, tmp_path):
+    shutil.copytree(ROOT / "neuralobj", tmp_path / "neuralobj", ignore=lambda *_: ["__pycache__"])
+    first = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{TRAIN}"
+    short = first.replace("WORTH_COMPILING", "WORTH_LOADING")
+    assert_quiet(python(f"{short}\nassert 'numba' not in sys.modules"), expected)
+    assert_quiet(python(f"{first}\n{WAS_COMPILED}"), expected)
+    assert_quiet(python(f"{short}\n{WAS_COMPILED}"), expected)
 
 
 @needs("numba")

@@ -13,10 +13,11 @@ import numpy as np
 from neuralobj import options
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python
+from neuralobj.engine.choice import Work
 from neuralobj.engine.compiled import deferred, layout, loops
 from neuralobj.engine.compiled.caching import compile_checked
 from neuralobj.generator import random_matrix
-from neuralobj.kernel import Matrix, Rule
+from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 
 LANES = (1, 4, 8)  # each width is compiled separately
@@ -29,26 +30,27 @@ Entry = Callable[..., None]  # a compiled function of loops.py
 def train(nets: Sequence[Net], examples: Sequence[Examples], epochs: int) -> list[Net]:
     """Train up to 8 nets of one shape and rule."""
     lanes = min(lanes for lanes in LANES if lanes >= len(nets))
-    entry = prepare(nets[0].rule, len(nets[0].weights), lanes)
+    entry = prepare(Work(nets[0].rule, len(nets[0].weights), lanes))
     return _train(entry, lanes, nets, examples, epochs)
 
 
 def outputs(
     weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
 ) -> Matrix:
-    return _outputs(prepare(None, 1, 1), weights, inputs, rows, bias)
+    return _outputs(prepare(Work()), weights, inputs, rows, bias)
 
 
 @cache
-def prepare(rule: Rule | None, layers: int, lanes: int) -> Entry:
+def prepare(work: Work) -> Entry:
     """The compiled function for a kind of work, once it has given Python's bits on a sample."""
+    rule, layers, lanes = work
     random, width, rows = [0], 3, range(20)
     vectors = Vectors(random_matrix(len(rows), width, 1.0, random), width)
     weights = [random_matrix(width, width, 2.0, random) for _ in range(layers)]
     if rule is None:
         expected: object = python.outputs(weights, vectors, rows, ())
         run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows, bias=())
-        return compile_checked(loops.activator(), None, run, expected)
+        return compile_checked(loops.activator(), work, run, expected)
     settings = {"learning_rate": 0.3, "initial_bounds": 2.0, "shuffle": True}
     for (output_bias, remembers), its_rule in options.RULES.items():
         if rule is its_rule:
@@ -57,7 +59,7 @@ def prepare(rule: Rule | None, layers: int, lanes: int) -> Entry:
     examples = [Examples(vectors, vectors, rows)] * lanes
     run = partial(_train, lanes=lanes, nets=nets, examples=examples, epochs=1)
     function = loops.trainer(rule) if lanes == 1 else loops.trainer_in_lanes(rule)
-    return compile_checked(function, rule, run, python.train(nets, examples, 1))
+    return compile_checked(function, work, run, python.train(nets, examples, 1))
 
 
 def _train(

@@ -10,14 +10,15 @@ from typing import Any
 from numba import njit
 
 from neuralobj import generator, kernel, options
+from neuralobj.engine.choice import Work
 from neuralobj.kernel import Rule
 
 
 def compile_checked(
-    function: Callable[..., None], rule: Rule | None, run: Callable[[Any], object], expected: object
+    function: Callable[..., None], work: Work, run: Callable[[Any], object], expected: object
 ) -> Callable[..., None]:
     """The function compiled, such that run(compiled) gives `expected`."""
-    function.__qualname__ = f"{function.__name__}_{_fingerprint(rule)}"
+    function.__qualname__ = f"{work.name}_{_fingerprint(work.rule)}"
 
     def attempt(cache: bool, empty_it_first: bool = False) -> Callable[..., None]:
         compiled: Any = njit(nogil=True, error_model="numpy", cache=cache)(function)
@@ -37,5 +38,4 @@ def _fingerprint(rule: Rule | None) -> str:
     """numba notices a change to one file only, so the cache is named after all that is compiled."""
     sources: list[Any] = [kernel, generator, options, rule] if rule else [kernel]
     paths = [*sorted(Path(__file__).parent.glob("*.py")), *map(Path, map(inspect.getfile, sources))]
-    name = rule.__name__.encode() if rule else b""
-    return hashlib.sha256(b"".join([name, *map(Path.read_bytes, paths)])).hexdigest()[:12]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:12]
