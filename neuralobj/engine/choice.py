@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python
 from neuralobj.engine.threads import in_thread, is_worker
+from neuralobj.engine.work import Work
 from neuralobj.errors import InputError, shorten
-from neuralobj.kernel import Matrix, Rule
+from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 
 # In seconds of plain Python.
@@ -36,19 +37,6 @@ class Engine(Protocol):
     def outputs(
         self, weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
     ) -> Matrix: ...
-
-
-class Work(NamedTuple):
-    """A kind of work. Each is compiled separately."""
-
-    rule: Rule | None = None  # or None, for outputs alone
-    layers: int = 1
-    lanes: int = 1  # nets at once
-
-    @property
-    def name(self) -> str:
-        """What its files in numba's cache are called."""
-        return f"{self.rule.__name__ if self.rule else 'outputs'}_x{self.lanes}"
 
 
 _seconds_so_far: dict[Work, float] = defaultdict(float)

@@ -7,7 +7,8 @@ from functools import partial
 from neuralobj import kernel
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python, threads
-from neuralobj.engine.choice import Engine, Work, choose, seconds_an_update
+from neuralobj.engine.choice import Engine, choose, seconds_an_update
+from neuralobj.engine.work import Work
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.options import inner_bias

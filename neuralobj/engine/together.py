@@ -9,8 +9,9 @@ from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
 from neuralobj.data.vectors import Examples
 from neuralobj.engine import threads
-from neuralobj.engine.choice import Work, choose, will_compile
+from neuralobj.engine.choice import choose, will_compile
 from neuralobj.engine.floats import seconds_an_epoch, stretches
+from neuralobj.engine.work import Work
 from neuralobj.net import Net
 
 Item = TypeVar("Item")

@@ -23,7 +23,7 @@ _NUMBER = re.compile(
     rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]|{ESCAPE}){{1,20}}(?:{_POWER})?|sq\.? \w+)?"
 )
 _DEBIT = re.compile(r"\(([$€£¥₹]? ?\d{1,3}(?:,?\d{3})*(?:\.\d+)?)\)")  # as accountants write -5
-_FEET_AND_INCHES = re.compile(r"(\d)' ?(\d\d?(?:\.\d+)?)(?:[\"\u201d]|'')?")
+_FEET_AND_INCHES = re.compile(r"(\d)' ?((?:0?\d|1[01])(?:\.\d+)?)(?:[\"\u201d]|'')?")
 _STYLES = {
     ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),
     ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"),

@@ -43,4 +43,5 @@ def without_codes(sheet: Sheet, k: int, column: Column) -> Column:
 
 def _are_prices(values: list[float]) -> bool:
     """Whether most end in 9, as 19.99 and 49 do, so that 99.99 is one more of them."""
-    return sum(f"{x:g}".endswith("9") for x in values) > len(values) / 2
+    different = set(values)
+    return sum(f"{x:g}".endswith("9") for x in different) > max(1, len(different) / 2)

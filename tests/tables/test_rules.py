@@ -130,6 +130,11 @@ def test_debits_and_heights(write):
     assert list(read_data(write(text), target="y")) == [((71,), (-265,)), ((73,), (1200.5,))]
 
 
+def test_minutes_and_seconds_are_no_height(write):
+    with pytest.raises(InputError, match="line 4, column 1"):
+        read_data(write("t,y\n5'05,1\n4'10,2\n5'30,4\n"), target="y")
+
+
 def test_units_as_excel_saves_them_on_windows(write):
     text = "a;b;y\n10,5 m²;£3,5;1\xa0328,39 €\n7,25 m²;£4,0;857,20 €\n"
     table = read_data(write(text.encode("cp1252")), target="y")

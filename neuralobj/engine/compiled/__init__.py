@@ -13,9 +13,9 @@ import numpy as np
 from neuralobj import options
 from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import python
-from neuralobj.engine.choice import Work
 from neuralobj.engine.compiled import deferred, layout, loops
 from neuralobj.engine.compiled.caching import compile_checked
+from neuralobj.engine.work import Work
 from neuralobj.generator import random_matrix
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net

@@ -10,7 +10,7 @@ from typing import Any
 from numba import njit
 
 from neuralobj import generator, kernel, options
-from neuralobj.engine.choice import Work
+from neuralobj.engine.work import Work
 from neuralobj.kernel import Rule
 
 

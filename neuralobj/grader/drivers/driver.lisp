@@ -67,13 +67,15 @@
 (defun skip-open-form (in start)
   "Name the form at START, which is never closed, and go on at the next definition."
   (file-position in start)
-  (flet ((next-line-starting (text)
+  (flet ((next-line-starting (text indent)
            (loop for place = (file-position in)
                  for line = (read-line in nil)
                  while line
-                 when (eql 0 (search text line :test #'char-equal)) return (values line place))))
-    (push (format nil "a bracket or quote is never closed in ~A" (next-line-starting "(")) *troubles*)
-    (let ((place (nth-value 1 (next-line-starting "(def"))))
+                 when (eql 0 (search text (string-left-trim indent line) :test #'char-equal))
+                   return (values line place))))
+    (let ((line (next-line-starting "(" '(#\Space #\Tab))))
+      (push (format nil "a bracket or quote is never closed~@[ in ~A~]" line) *troubles*))
+    (let ((place (nth-value 1 (next-line-starting "(def" ""))))
       (when place (file-position in place))
       nil)))
 
