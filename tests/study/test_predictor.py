@@ -186,3 +186,10 @@ def test_a_negative_code_in_a_new_row_is_a_gap():
     predict = train_predictor(([[n] for n in range(10, 20)], range(10)), epochs=5, **QUICK)
     with pytest.warns(UserWarning, match="took -999 as missing"):
         assert predict([-999]) == predict([None])
+
+
+def test_a_new_row_may_spell_out_a_letter(write):
+    rows = "".join(f"{'YN'[n % 2]},{n % 3},{n % 2}\n" for n in range(8))
+    predictor = train_predictor(write("wet,a,label\n" + rows), target="label", **QUICK)
+    assert predictor.probabilities(["yes", 1]) == predictor.probabilities(["Y", 1])
+    assert predictor.probabilities(["yes", 1]) != predictor.probabilities(["No", 1])
