@@ -80,7 +80,7 @@ def _with_task(table: Table, task: str | None) -> Table:
     levels = {x for column in table.targets for x in column.values}
     if len(table.targets) == 1:
         whole = len(levels) <= min(FEW, len(table) / 2) and all(x == int(x) for x in levels)
-        if task or whole or len(levels) == 2:
+        if task or (whole and not first.unit) or len(levels) == 2:
             return replace(table, targets=[first.as_categories()])
         return table
     rows, high = list(zip(*(column.values for column in table.targets))), max(levels)

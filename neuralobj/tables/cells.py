@@ -11,7 +11,8 @@ from neuralobj import limits
 
 BLANK = {"", "?"}  # missing even where categories are taken as spelled
 MISSING = BLANK | {"na", "n/a", "#n/a", "nan", "null", "<na>"}
-MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "none"}  # could be categories
+# These could be categories, so they are missing only among numbers.
+MISSING_NUMBER = MISSING | {"-", "--", "\u2013", "\u2014", ".", "..", "...", "none"}
 
 ESCAPE = r"\\x[89a-f][0-9a-f]"  # how a byte that is not UTF-8 reads, such as Excel's euro sign
 _POWER = r"(?:(?<=m)|(?<=[a-z/][a-z]))[23]"  # as in m2 or gCO2, but not in the quarter 2024 Q2
@@ -20,7 +21,8 @@ _NUMBER = re.compile(
     r"|(?:usd|eur|gbp|chf|cad|aud)(?= )) ?"
     r"(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*[\d.])?)"
     r"(?P<exponent>e[-+]?\d+)? ?"
-    rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]|{ESCAPE}){{1,20}}(?:{_POWER})?|sq\.? \w+)?"
+    rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]|{ESCAPE}){{1,20}}(?:{_POWER})?|sq\.? \w+"
+    r"|/ \d+)?"  # a score, as in 3 / 10
 )
 _DEBIT = re.compile(r"\(([$€£¥₹]? ?\d{1,3}(?:,?\d{3})*(?:\.\d+)?)\)")  # as accountants write -5
 _FEET_AND_INCHES = re.compile(r"(\d)' ?((?:0?\d|1[01])(?:\.\d+)?)(?:[\"\u201d]|'')?")

@@ -9,9 +9,9 @@ from itertools import chain, islice
 
 from neuralobj.errors import InputError, counted, shorten
 from neuralobj.tables import margins
-from neuralobj.tables.cells import fold, read_number
+from neuralobj.tables.cells import ESCAPE, fold, read_number
 from neuralobj.tables.margins import SAMPLE
-from neuralobj.tables.sheet import ColumnName, Sheet
+from neuralobj.tables.sheet import NOT_UTF_8, ColumnName, Sheet
 from neuralobj.tables.summaries import Row, summary_lines
 
 SEPARATORS = ("\t", ";", "|", ",", " ", "  ")  # two spaces: lined-up columns with spaces in cells
@@ -185,6 +185,8 @@ def read_grid(
         sheet.notes.append(f"Skipped as titles, notes or totals: {where}.")
     if header and any(map(read_number, header.cells)):
         sheet.notes.append(f"Took line {header.line} as the header.")
+    if re.search(ESCAPE, text):
+        sheet.notes.append(f"{NOT_UTF_8}.")
     whole = all(cell.lstrip("-").isdigit() for row in body[:SAMPLE] for cell in row.cells)
     if separator == "," and not header and whole:
         sheet.notes.append("Every comma was taken to separate columns, none as a decimal comma.")

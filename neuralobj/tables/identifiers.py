@@ -21,6 +21,8 @@ _NUMBER = r"[ _.-]*(?:#|id|n[or]\.?|num(?:ber)?)"
 _ID_NAME = re.compile(r"(?i:(?<![a-z])id\b)|[a-z]I[dD]$")
 _ROW_NAME = re.compile(r"row|unnamed.*", re.IGNORECASE)
 _PERSON_NAME = re.compile(rf"(?:{_PERSON})(?:{_NUMBER})?", re.IGNORECASE)
+_WHOLE_NAME = re.compile(rf"(?:(?:{_PERSON}|full)[ _.-]?)?name", re.IGNORECASE)
+_PART_OF_NAME = re.compile(r"(?:first|last|given|family|sur|fore)[ _.-]?name", re.IGNORECASE)
 _MAYBE_ID_NAME = re.compile(
     rf"(?:{_PERSON}|index|obs|sample)(?:{_NUMBER})?|(?:roll|sr?){_NUMBER}|#|n[or]\.?|",
     re.IGNORECASE,
@@ -31,6 +33,8 @@ _QUANTITY_NAME = re.compile(
     re.IGNORECASE,
 )
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
+
+HOLDS_DATES = "holds dates or times; to use them, write them as plain numbers"
 
 
 def names_rows(column: Column) -> bool:
@@ -46,7 +50,9 @@ def why_left_out(
     if column.labels and len(set(column.values)) == 1:
         return "has the same word in every row"
     if len(column.labels) > 2 and all(_DATE_OR_TIME.match(str(x)) for x in column.labels):
-        return "holds dates or times; give them as numbers"
+        return HOLDS_DATES
+    if _holds_remarks(column):
+        return "holds a few remarks, each in one row"
     if not _could_be_codes(column):
         return ""
     is_varied = len(set(column.values)) > max(2, len(column.values) / 2)
@@ -54,7 +60,7 @@ def why_left_out(
     if is_varied and has_id_name:
         identifies = True
     elif column.labels:
-        identifies = names_rows(column)
+        identifies = names_rows(column) or bool(_PART_OF_NAME.fullmatch(title or ""))
     else:
         identifies = not is_alone and _counts_rows(column, title, number, target)
     return "only identifies rows" if identifies else ""
@@ -62,7 +68,8 @@ def why_left_out(
 
 def names_groups(column: Column, title: str) -> bool:
     """Whether it has ids that repeat, as a patient's does at each visit."""
-    has_id_name, is_person = _ID_NAME.search(title), _PERSON_NAME.fullmatch(title)
+    has_id_name = _ID_NAME.search(title) or (column.labels and _WHOLE_NAME.fullmatch(title))
+    is_person = _PERSON_NAME.fullmatch(title)
     if not ((has_id_name or is_person) and _could_be_codes(column)):
         return False
     ids = [x for x in column.values if x is not None]
@@ -71,6 +78,11 @@ def names_groups(column: Column, title: str) -> bool:
     is_subject = is_person or title.lower() == "id"  # and not a kind, as a shop_id may be
     fewest = max(2 if is_subject else MOST_CATEGORIES, len(ids) / MOST_ROWS_EACH)
     return fewest < len(set(ids)) < len(ids)
+
+
+def _holds_remarks(column: Column) -> bool:
+    filled = sum(x is not None for x in column.values)
+    return 1 < len(column.labels) == filled < len(column.values) / 2
 
 
 def _could_be_codes(column: Column) -> bool:

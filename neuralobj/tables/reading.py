@@ -16,7 +16,7 @@ from neuralobj.tables import frames, text_columns
 from neuralobj.tables.arff import is_arff, read_arff
 from neuralobj.tables.codes import without_codes
 from neuralobj.tables.grid import read_grid
-from neuralobj.tables.identifiers import names_groups, names_rows, why_left_out
+from neuralobj.tables.identifiers import HOLDS_DATES, names_groups, names_rows, why_left_out
 from neuralobj.tables.sheet import ColumnName, Kind, Options, Sheet
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
@@ -187,7 +187,7 @@ def _why_left_out(sheet: Sheet, k: int, columns: dict[int, Column], goals: range
     if sheet.kinds[k] in ("number", "categories") or (is_array and not column.labels):
         return ""
     if frames.holds_dates(column.labels):
-        return "holds dates or times; give them as numbers"
+        return HOLDS_DATES
     title, is_alone = sheet.title(k) if sheet.header else None, len(columns) - len(goals) == 1
     return why_left_out(column, title, k + 1, columns.get(goals[0], column), is_alone)
 

@@ -14,6 +14,8 @@ from neuralobj.tables.cells import ESCAPE, fold
 ColumnName = Hashable  # a name, a number from 1, or a DataFrame's label
 Kind = Literal["number", "categories", "ignore", "text", "values"]  # rules decide the last two
 
+NOT_UTF_8 = "The \\x codes come from a file that is not UTF-8; save it as CSV UTF-8"
+
 
 class Options(TypedDict, total=False):
     """The keywords that overrule the rules."""
@@ -82,8 +84,7 @@ class Sheet:
 
 
 def encoding_advice(message: str) -> str:
-    advice = ". The \\x codes come from a file that is not UTF-8; save it as CSV UTF-8"
-    return advice if re.search(ESCAPE, message) else ""
+    return f". {NOT_UTF_8}" if re.search(ESCAPE, message) else ""
 
 
 def distinct(names: list[str]) -> list[str]:

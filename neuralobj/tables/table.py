@@ -66,7 +66,8 @@ class Column:
         parts = [f"number ({self.unit})" if self.unit else "number"]
         if self.labels:
             noun = "category" if len(self.labels) == 1 else "categories"
-            parts = [f"{len(self.labels)} {noun} ({shorten(', '.join(map(str, self.labels)), 40)})"]
+            labels = " ".join(", ".join(map(str, self.labels)).split())
+            parts = [f"{len(self.labels)} {noun} ({shorten(labels, 40)})"]
         if missing := sum(value is None for value in self.values):
             parts.append(f"{missing} missing")
         for value in self.wild_values():

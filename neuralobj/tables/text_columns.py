@@ -80,7 +80,7 @@ def read_numbers(sheet: Sheet, k: int, name: str, table_marks: set[str]) -> Colu
                 f" or 1.2500, or give --numbers {k + 1} to take a point as the decimal mark"
             )  # fmt: skip
         mark = "."
-    advice = f"; mend it, or give --categories {k + 1} or --ignore {k + 1}"
+    advice = f"; mend or empty it, or give --categories {k + 1} or --ignore {k + 1}"
     return Column(name, as_numbers(sheet, k, mark, {unit}, advice), unit=unit, decimal_mark=mark)
 
 
@@ -98,6 +98,8 @@ def as_numbers(
         if reading is None:
             if fold(cell) not in MISSING_NUMBER:
                 cause = "is not a finite number, though the column holds numbers"
+        elif not reading.unit and "" not in units:
+            cause = f"lacks the unit of the column's numbers ({max(units)})"
         elif reading.unit not in units:
             cause = f"has another unit than the column's numbers ({max(units) or 'none'})"
         elif (mark or ".") not in reading.values:
@@ -128,7 +130,8 @@ def check_unmerged(sheet: Sheet, k: int) -> None:
         return
     filled = list(filter(None, cells))
     if 1 < len(filled) == len(set(filled)):
-        option = "numbers" if is_numeric(cells) else "categories"
+        units = {reading.unit if (reading := _read(cell)) else None for cell in filled}
+        option = "numbers" if len(units) == 1 and None not in units else "categories"
         cause = (
             "may be a merged cell that covers the empty ones below; fill them in, or give"
             f" --{option} {k + 1} if they are missing"

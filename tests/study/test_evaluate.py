@@ -167,3 +167,9 @@ def test_evaluate_draws_users_words_as_they_are(cli, write, tmp_path, brief, tar
         options = "--target", target, "--k", 2, "--runs", 2, "--plot", picture
         assert cli("evaluate", write(FRUIT), *options)[0] == 0
     assert f">{words}<" in picture.read_text()
+
+
+def test_a_target_with_a_unit_is_numbers(write):
+    rows = "".join(f"{n}.5,{n % 3} / 10\n" for n in range(12))
+    result = evaluate(write("x,score\n" + rows), target="score", **QUICK)
+    assert result.as_dict()["task"] == "numbers"

@@ -109,6 +109,11 @@ READ = {
     "a note with a comma": (PETS + "\nNote: the scales stuck, redo it\n", 4, ["pet", "a"]),
     "dates as numbers": (lines("date,a,y", lambda n: f"{20260101 + n},{n % 3},1"), 12,
                          ["date", "a"]),
+    "first names": (lines("First name,a,y", lambda n: f"{'ABC'[n % 3]}nn,{n % 5},{n}"), 12, ["a"]),
+    "names that repeat": (lines("name,a,y", lambda n: f"{chr(65 + n % 12)}o,{n % 5},{n}", 24), 24,
+                          ["a"]),
+    "remarks": (lines("a,said,y", lambda n: f"{n % 5},{f'late by {n}' * (n % 5 == 1)},{n}"), 12,
+                ["a"]),
     "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
 }  # fmt: skip
 
@@ -130,6 +135,11 @@ def test_debits_and_heights(write):
     assert list(read_data(write(text), target="y")) == [((71,), (-265,)), ((73,), (1200.5,))]
 
 
+def test_scores_and_dotted_gaps(write):
+    table = read_data(write("a,y\n1.5,3 / 10\n..,10 / 10\n2.5,7 / 10\n"), target="y")
+    assert list(table) == [((1.5,), (3,)), ((None,), (10,)), ((2.5,), (7,))]
+
+
 def test_minutes_and_seconds_are_no_height(write):
     with pytest.raises(InputError, match="line 4, column 1"):
         read_data(write("t,y\n5'05,1\n4'10,2\n5'30,4\n"), target="y")
@@ -139,6 +149,7 @@ def test_units_as_excel_saves_them_on_windows(write):
     text = "a;b;y\n10,5 m²;£3,5;1\xa0328,39 €\n7,25 m²;£4,0;857,20 €\n"
     table = read_data(write(text.encode("cp1252")), target="y")
     assert list(table) == [((10.5, 3.5), (1328.39,)), ((7.25, 4), (857.2,))]
+    assert "save it as CSV UTF-8" in table.notes[0]
     with pytest.raises(InputError, match="save it as CSV UTF-8"):
         read_data(write(text.replace("y", "Größe").encode("cp1252")), target="Größe")
 
@@ -161,6 +172,7 @@ STOPS = {
     "alleles": ("g,y\n" + "Tt,1\nTT,2\nRr,3\n" * 2, "categories", [1], 6),
     "a wrong mean": (PETS + "Mean,9,9\n", "categories", [1], 5),
     "merged cells": ("g,a,y\nlow,1,2\n,2,3\nhigh,3,1\n,5,2\n", "categories", [1], 4),
+    "merged classes": ("g,a,y\n7A,1,2\n,2,3\n7B,3,1\n,5,2\n", "categories", [1], 4),
     "a slip": ("a,b,y\n4O,x,1\n" + "1,x,2\n2,z,3\n" * 3, "ignore", [1], 7),
     "a header": (lines("400,500,600", lambda n: f"0.{n},1.{n},2.{n}"), "header", 1, 12),
 }
