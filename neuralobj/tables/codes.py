@@ -11,9 +11,9 @@ FAR = 2  # times the other values' span and size, from which a code is none of t
 FEWEST_OTHERS = 7  # values, among which a code can stand out
 
 
-def means_missing(x: float | None, least: float, most: float) -> bool:
+def means_missing(x: float, least: float, most: float) -> bool:
     """Whether x is a negative code that has no place among numbers of this range."""
-    if x is None or -x not in NINES:
+    if -x not in NINES:
         return False
     return least >= 0 or _is_far_above(-x, -most, -least)
 

@@ -41,13 +41,15 @@ def _values(series: Any) -> list[Any]:
     return list(map(plain_value, items))
 
 
+def _kind(series: Any) -> Kind:
+    is_categorical = str(getattr(series, "dtype", "")).lower().startswith(("categor", "enum"))
+    return "categories" if is_categorical else "values"
+
+
 def frame_sheet(frame: Any) -> Sheet:
     is_pandas = hasattr(frame, "iloc")
     series = [column for _, column in frame.items()] if is_pandas else frame.get_columns()
-    kinds: list[Kind] = [
-        "categories" if str(column.dtype).lower().startswith(("categor", "enum")) else "values"
-        for column in series
-    ]
+    kinds = list(map(_kind, series))
     return Sheet(list(frame.columns), list(map(_values, series)), kinds, is_frame=True)
 
 
@@ -79,9 +81,8 @@ def pair_sheet(x: Any, y: Any) -> Sheet:
     counts = [len(columns[0]) if columns else 0 for columns in (sheet.columns, targets)]
     if counts[0] != counts[1] or not targets:
         raise InputError(f"X has {counted(counts[0], 'row')}, and y has {counts[1]}")
-    is_categorical = str(getattr(y, "dtype", "")).lower().startswith(("categor", "enum"))
     sheet.columns += targets
-    sheet.kinds += ["categories" if is_categorical else "values"] * len(targets)
+    sheet.kinds += [_kind(y)] * len(targets)
     sheet.targets = len(targets)
     return sheet
 

@@ -153,8 +153,6 @@ def _labels(sheet: Sheet, k: int, column: Column) -> list[Any]:
 
     def label_for(cell: Any) -> Any:
         text = str(cell)
-        if text in column.labels:
-            return text
         if key(text) in known:
             return known[key(text)]
         if fold(text) in (BLANK if column.as_given else MISSING):

@@ -63,8 +63,8 @@ def read_numbers(sheet: Sheet, k: int, name: str, table_marks: set[str]) -> Colu
     """`table_marks` are the decimal marks of all the table's columns."""
     cells = sheet.columns[k]
     mark = decimal_mark(cells) or (min(table_marks) if len(table_marks) == 1 else "")
-    unit = ""
-    if not bare_numbers(cells, mark or "."):
+    bare, unit = bare_numbers(cells, mark or "."), ""
+    if not bare:
         units = Counter(reading.unit for cell in cells if (reading := _read(cell)))
         unit = max(units, key=units.__getitem__, default="")
     if not mark and (unit in _POINT_CURRENCIES or sheet.kinds[k] == "number"):
@@ -81,7 +81,8 @@ def read_numbers(sheet: Sheet, k: int, name: str, table_marks: set[str]) -> Colu
             )  # fmt: skip
         mark = "."
     advice = f"; mend or empty it, or give --categories {k + 1} or --ignore {k + 1}"
-    return Column(name, as_numbers(sheet, k, mark, {unit}, advice), unit=unit, decimal_mark=mark)
+    numbers = bare or as_numbers(sheet, k, mark, {unit}, advice)
+    return Column(name, numbers, unit=unit, decimal_mark=mark)
 
 
 def as_numbers(
