@@ -1,8 +1,8 @@
 """Print a table's rows as CSV, each with a saved predictor's answer."""
 
-import io
 import re
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 
 from neuralobj.cli.console import SUCCESS, complain, print_result
 from neuralobj.errors import errors_at
@@ -19,11 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    import csv
-
     from neuralobj.data.settings import check_int
     from neuralobj.data.text_files import read_text
-    from neuralobj.display.spreadsheet import inert
+    from neuralobj.display.spreadsheet import csv_text, inert
     from neuralobj.study.predictor import load_predictor
     from neuralobj.tables.new_rows import file_sheet
     from neuralobj.tables.sheet import distinct
@@ -41,9 +39,6 @@ def main(arguments: Namespace) -> int:
         complain(f"{arguments.data}: {note}")
     added = list(zip(*answers)) if len(predictor.schema.targets) > 1 else [tuple(answers)]
     new_names = distinct([*sheet.names, *["predicted"] * len(added)])[len(sheet.columns) :]
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(map(written, [*(sheet.header or sheet.names), *new_names]))
-    writer.writerows(map(written, row) for row in zip(*sheet.columns, *added))
-    print_result(table.getvalue(), "csv")
+    rows = chain([[*(sheet.header or sheet.names), *new_names]], zip(*sheet.columns, *added))
+    print_result(csv_text(rows, written), "csv")
     return SUCCESS
