@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TextIO
 
 from neuralobj import engine
-from neuralobj.data.for_net import check_targets, examples_for, inputs_for, weights_for
+from neuralobj.data.for_net import check_learnable, examples_for, inputs_for, weights_for
 from neuralobj.data.saving import save
 from neuralobj.data.signatures import NetObject
 from neuralobj.display.help import add_help, suggestion
@@ -33,7 +33,7 @@ def create_object(net: Net, out: TextIO | None = None, history: History | None =
         nonlocal net, history
         match str(message):
             case "train":
-                examples = check_targets(net, examples_for(net, data))
+                examples = check_learnable(net, examples_for(net, data))
                 history = history_for(net, examples, history)
                 start = net.epochs_done
                 try:
@@ -72,7 +72,7 @@ def create_object(net: Net, out: TextIO | None = None, history: History | None =
             case "copy":
                 return create_object(net, out, history)
             case "trace":
-                print_trace(net, check_targets(net, examples_for(net, data)), say)
+                print_trace(net, check_learnable(net, examples_for(net, data)), say)
             case "save":
                 save(net, data)
             case "plot":

@@ -163,14 +163,10 @@ class _Finder:
         assert slot.examples
         table = [self.cells[start + k : end : stride] for k in range(stride)]
         first = table[0][0]
-        if (
-            len(table[0]) > 1
-            and first.role is Role.REMARK
-            and first.gap.last_word != table[0][1].gap.last_word
-        ):
-            is_even = (
-                is_even and not table[0][1].gap.has_line_break
-            )  # a number in a title is no first row
+        if len(table[0]) > 1 and first.role is Role.REMARK:  # a number in a title is no first row
+            below = table[0][1].gap
+            if below.has_line_break and below.last_word != first.gap.last_word:
+                is_even = False
         picks, unknown = output_columns(list(table), slot.examples)
         if not picks:
             return

@@ -34,7 +34,7 @@ def examples_for(net: Net, data: object) -> Examples:
     return examples if net.exact else check_reachable(examples)
 
 
-def check_targets(net: Net, examples: Examples) -> Examples:
+def check_learnable(net: Net, examples: Examples) -> Examples:
     """Warn of examples that cannot be learned. The net trains on them all the same."""
     if complaint := unreachable_target(examples) or _saturation(net, examples.inputs):
         warnings.warn(complaint, stacklevel=3)  # past this function and the net, to its caller

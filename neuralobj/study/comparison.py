@@ -105,9 +105,8 @@ class Comparison:
     def _merit(self, n: int) -> tuple[float, float]:
         """The score, and among equals the quicker."""
         figures, score, *_ = self.measured[n]
-        return score if self.trial.higher_is_better else -score, -(
-            figures.get("median_epochs") or 0
-        )
+        epochs = figures.get("median_epochs") or 0
+        return score if self.trial.higher_is_better else -score, -epochs
 
     def _conclusion(self) -> str:
         count = len(self.measured)
