@@ -10,6 +10,7 @@ from functools import reduce
 from typing import TypeVar
 
 from neuralobj import engine, generator, kernel, limits
+from neuralobj.data import Examples
 from neuralobj.data.columns import flatten, read_converted, read_step
 from neuralobj.data.examples import (
     check_reachable,
@@ -27,9 +28,8 @@ from neuralobj.data.settings import (
     count_weights,
 )
 from neuralobj.data.signatures import Datum, ExampleData, MatrixData
-from neuralobj.data.vectors import Examples
-from neuralobj.display.progress import progress
 from neuralobj.errors import InputError
+from neuralobj.extras.progress import progress
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net, Settings
 from neuralobj.scheme.numbers import inexact

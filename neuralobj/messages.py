@@ -10,13 +10,14 @@ from functools import partial
 from typing import Any, TextIO
 
 from neuralobj import engine
-from neuralobj.data.for_net import check_learnable, examples_for, inputs_for, weights_for
+from neuralobj.data.examples import examples_for
+from neuralobj.data.for_net import check_learnable, inputs_for, weights_for
 from neuralobj.data.saving import save
 from neuralobj.data.signatures import NetObject
-from neuralobj.display.help import add_help, suggestion
-from neuralobj.display.plots import History, history_for, plot_net
-from neuralobj.display.progress import with_progress
-from neuralobj.display.trace import print_trace
+from neuralobj.extras.help import add_help, suggestion
+from neuralobj.extras.plots import History, history_for, plot_net
+from neuralobj.extras.progress import with_progress
+from neuralobj.extras.trace import print_trace
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number, format_vector
 

@@ -6,8 +6,8 @@ from graphlib import TopologicalSorter
 from support import ROOT
 
 PACKAGE = ROOT / "neuralobj"
-BOTTOM_UP = """errors limits scheme generator kernel net options data engine display messages
-    single_layer two_layer session loading matrix backprop tables study checker grader cli
+BOTTOM_UP = """errors limits scheme generator kernel net options data engine extras messages
+    single_layer two_layer session loading matrix backprop tables study programs checker grader cli
     __main__"""
 
 

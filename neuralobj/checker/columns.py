@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from neuralobj.checker.labels import Labelled, Role
 from neuralobj.checker.precision import most_decimals, shows
-from neuralobj.data.vectors import Examples
+from neuralobj.data import Examples
 from neuralobj.kernel import Matrix, Vector, sigmoid
 
 Cells = Sequence[Labelled]  # one column, from the first example to the last

@@ -10,7 +10,7 @@ from neuralobj import engine
 from neuralobj.checker.precision import gap
 from neuralobj.checker.reference import ERROR, Reference, blocks_of
 from neuralobj.checker.replay import Replayer, Train
-from neuralobj.data.vectors import Examples
+from neuralobj.data import Examples
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
 

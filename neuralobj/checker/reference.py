@@ -5,10 +5,11 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from neuralobj import engine
-from neuralobj.data.for_net import examples_for, weights_for
-from neuralobj.data.vectors import Examples
-from neuralobj.display.trace import Quantities, trace, unsigned_zeros
+from neuralobj.data import Examples
+from neuralobj.data.examples import examples_for
+from neuralobj.data.for_net import weights_for
 from neuralobj.errors import InputError
+from neuralobj.extras.trace import Quantities, trace, unsigned_zeros
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.messages import create_object
 from neuralobj.net import Net

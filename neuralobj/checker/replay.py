@@ -8,9 +8,10 @@ from neuralobj import engine, kernel
 from neuralobj.checker.mistakes import EPOCHS, RATE, START, Mistake
 from neuralobj.checker.port import Port
 from neuralobj.checker.reference import Reference
-from neuralobj.data.for_net import examples_for, weights_for
-from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.display.trace import quantities
+from neuralobj.data import Examples, Vectors
+from neuralobj.data.examples import examples_for
+from neuralobj.data.for_net import weights_for
+from neuralobj.extras.trace import quantities
 from neuralobj.generator import permutation
 from neuralobj.kernel import Layer, Matrix, Vector
 from neuralobj.net import Net

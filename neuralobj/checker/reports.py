@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from neuralobj.checker.result import Difference, Result
-from neuralobj.display.spreadsheet import csv_text
+from neuralobj.data.spreadsheet import csv_text
 
 
 def _causes(result: Result) -> str:

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from neuralobj.cli import console
 from neuralobj.cli.run import SESSION_HELP
 from neuralobj.data.text_files import read_stream, read_text
-from neuralobj.display.progress import progress
 from neuralobj.errors import InputError, errors_at
+from neuralobj.extras.progress import progress
 from neuralobj.session import read_session
 
 

@@ -20,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     from neuralobj.data.settings import check_int
+    from neuralobj.data.spreadsheet import csv_text, inert
     from neuralobj.data.text_files import read_text
-    from neuralobj.display.spreadsheet import csv_text, inert
     from neuralobj.study.predictor import load_predictor
     from neuralobj.tables.new_rows import file_sheet
     from neuralobj.tables.sheet import distinct

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from neuralobj.cli.console import FAILURE, SUCCESS
 from neuralobj.data.text_files import read_stream
-from neuralobj.display.help import MESSAGES
 from neuralobj.errors import errors_at
+from neuralobj.extras.help import MESSAGES
 from neuralobj.session import built_in_sessions, parse_session, play, read_session
 
 SESSION_HELP = f"a .scm file, or one of {', '.join(built_in_sessions())}"

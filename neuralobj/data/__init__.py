@@ -1,1 +1,48 @@
-"""Examples, settings and files on their way in, checked once; and the built-in data sets."""
+"""Examples, settings and files on their way in, checked once; and the built-in data sets.
+
+This file has the form that checked numbers take.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import starmap
+from struct import Struct
+from typing import Any, NamedTuple
+
+from neuralobj.kernel import Matrix
+
+
+class Vectors:
+    """Vectors of one width, packed as doubles, each after the numbers in `prefix`.
+
+    Raises struct.error for another width, or for anything that is not a real number.
+    """
+
+    def __init__(self, rows: Iterable[Iterable[Any]], width: int, prefix: Sequence[float] = ()):
+        self.given = list(map(tuple, rows))  # as they came, for the sake of exact numbers
+        self.width = len(prefix) + width
+        pack = partial(Struct(f"{self.width}d").pack, *prefix)
+        self.doubles = array("d", b"".join(starmap(pack, self.given)))
+
+    def __len__(self) -> int:
+        return len(self.given)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vectors) and self.doubles.tobytes() == other.doubles.tobytes()
+
+    @cached_property
+    def floats(self) -> Matrix:
+        flat, width = self.doubles.tolist(), self.width
+        return [flat[start : start + width] for start in range(0, len(flat), width)]
+
+
+class Examples(NamedTuple):
+    inputs: Vectors
+    targets: Vectors
+    rows: Sequence[int]  # those that are in use, in order
+
+    def select(self, rows: Sequence[int]) -> Examples:
+        return self._replace(rows=rows)

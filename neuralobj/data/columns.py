@@ -4,6 +4,7 @@ import math
 from itertools import chain
 from typing import Any
 
+from neuralobj.data import Examples
 from neuralobj.data.examples import (
     as_list,
     check_reachable,
@@ -12,7 +13,6 @@ from neuralobj.data.examples import (
     read_matrix,
     read_pairs,
 )
-from neuralobj.data.vectors import Examples
 from neuralobj.errors import InputError, errors_at
 from neuralobj.kernel import Matrix, Vector
 

@@ -11,8 +11,9 @@ from numbers import Real
 from typing import Any
 
 from neuralobj import limits
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.errors import InputError, InputTypeError, counted, errors_at
+from neuralobj.net import Net
 from neuralobj.scheme.numbers import Number, from_scheme, inexact
 from neuralobj.scheme.reader import read_datum
 
@@ -143,6 +144,12 @@ def read_examples(
         read_vectors(targets, n_out, "example", "target"),
         range(len(inputs)),
     )
+
+
+def examples_for(net: Net, data: object) -> Examples:
+    """Examples of the net's widths, with its bias before their inputs."""
+    examples = read_examples(data, net.settings["n_in"], net.settings["n_out"], net.bias)
+    return examples if net.exact else check_reachable(examples)
 
 
 def unreachable_target(examples: Examples) -> str | None:

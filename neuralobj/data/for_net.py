@@ -4,20 +4,18 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
+from neuralobj.data import Examples, Vectors
 from neuralobj.data.examples import (
     as_list,
     check_number,
-    check_reachable,
     is_finite_vector,
     is_number,
     parse_if_text,
-    read_examples,
     read_matrix,
     read_vectors,
     to_python,
     unreachable_target,
 )
-from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.errors import InputError, counted
 from neuralobj.kernel import Matrix, weigh
 from neuralobj.net import Net
@@ -26,12 +24,6 @@ SATURATED_SUM = 6  # past which a sigmoid has under a hundredth of its steepest 
 SATURATED_SHARE = 0.75  # of the hidden units; a few escape, where weights happen to cancel
 LARGEST_SCALED = 10  # an input up to this is not what saturates them
 EXAMPLES_TRIED = 100  # spread evenly over the data
-
-
-def examples_for(net: Net, data: object) -> Examples:
-    """Examples of the net's widths, with its bias before their inputs."""
-    examples = read_examples(data, net.settings["n_in"], net.settings["n_out"], net.bias)
-    return examples if net.exact else check_reachable(examples)
 
 
 def check_learnable(net: Net, examples: Examples) -> Examples:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.engine import exact, floats
 from neuralobj.engine.choice import expect, seconds_an_update, will_compile
 from neuralobj.engine.exact import as_floats, average_error

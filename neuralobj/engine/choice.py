@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Protocol
 
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.engine import python
 from neuralobj.engine.threads import in_thread, is_worker
 from neuralobj.engine.work import Work

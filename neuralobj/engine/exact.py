@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any
 
 from neuralobj import kernel
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.engine import floats
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net

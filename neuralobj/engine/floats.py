@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from neuralobj import kernel
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.engine import python, threads
 from neuralobj.engine.choice import Engine, choose, seconds_an_update
 from neuralobj.engine.work import Work

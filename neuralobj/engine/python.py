@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
 from neuralobj import kernel, options
+from neuralobj.data import Examples, Vectors
 from neuralobj.data.settings import count_weights
-from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import unrolled
 from neuralobj.kernel import Layer, Matrix
 from neuralobj.net import Net

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import chain
 from typing import TypeVar
 
+from neuralobj.data import Examples
 from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
-from neuralobj.data.vectors import Examples
 from neuralobj.engine import threads
 from neuralobj.engine.choice import choose, will_compile
 from neuralobj.engine.floats import seconds_an_epoch, stretches

@@ -13,8 +13,8 @@ from neuralobj import engine
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import check_path
-from neuralobj.display.progress import progress
 from neuralobj.errors import InputError, errors_at
+from neuralobj.extras.progress import progress
 from neuralobj.grader import protocol, scheme
 from neuralobj.grader.languages import BY_SUFFIX, SCHEME, Language, SetupError, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment

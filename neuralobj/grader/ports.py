@@ -11,7 +11,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from neuralobj import kernel
-from neuralobj.data.for_net import examples_for, weights_for
+from neuralobj.data.examples import examples_for
+from neuralobj.data.for_net import weights_for
 from neuralobj.grader import protocol
 from neuralobj.grader.marks import Fault, Part, judged
 from neuralobj.grader.protocol import Example, Request, flat

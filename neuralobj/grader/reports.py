@@ -3,7 +3,7 @@
 import json
 
 from neuralobj.checker.quotes import printable
-from neuralobj.display.spreadsheet import csv_text
+from neuralobj.data.spreadsheet import csv_text
 from neuralobj.grader.marks import Grade
 
 

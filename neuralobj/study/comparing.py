@@ -11,8 +11,8 @@ from neuralobj import limits
 from neuralobj.data.datasets import NAMES, PUBLISHED, Example, dataset
 from neuralobj.data.examples import read_examples, to_python
 from neuralobj.data.settings import check_bool, check_int, check_seed
-from neuralobj.display.progress import progress
 from neuralobj.errors import InputError
+from neuralobj.extras.progress import progress
 from neuralobj.net import Settings
 from neuralobj.study import recipes
 from neuralobj.study.comparison import Comparison

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from neuralobj import engine
 from neuralobj.backprop import A_GOOD_MINIMUM_ERROR
-from neuralobj.data.vectors import Examples
+from neuralobj.data import Examples
 from neuralobj.engine import Advance
 from neuralobj.kernel import Vector
 from neuralobj.net import Net

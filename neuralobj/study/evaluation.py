@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from neuralobj import limits
 from neuralobj.data.settings import check_int, check_seed
-from neuralobj.display.progress import progress
+from neuralobj.extras.progress import progress
 from neuralobj.study import recipes
 from neuralobj.study.cost import announce
 from neuralobj.study.folds import plan_folds

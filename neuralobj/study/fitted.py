@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from neuralobj import engine
-from neuralobj.data.vectors import Vectors
+from neuralobj.data import Vectors
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.study.scales import Scale, TargetScale

@@ -4,8 +4,8 @@ import os
 from statistics import quantiles
 from typing import Any, NamedTuple
 
-from neuralobj.display.figures import BLUE, GREY, new_figure, require_matplotlib, style_epochs
 from neuralobj.errors import InputError, shorten
+from neuralobj.extras.figures import BLUE, GREY, new_figure, require_matplotlib, style_epochs
 from neuralobj.study.curves import Course
 from neuralobj.study.scores import Scores
 

@@ -13,8 +13,8 @@ from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_seed
 from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import read_text
-from neuralobj.display.progress import progress
 from neuralobj.errors import InputError, errors_at, shorten
+from neuralobj.extras.progress import progress
 from neuralobj.study import recipes, saved
 from neuralobj.study.cost import announce
 from neuralobj.study.fitted import Fitted

@@ -9,10 +9,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from neuralobj import engine, generator
+from neuralobj.data import Examples, Vectors
 from neuralobj.data.folds import hold_out, split
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_bool, check_size
-from neuralobj.data.vectors import Examples, Vectors
 from neuralobj.engine import Advance
 from neuralobj.errors import InputError
 from neuralobj.net import Net, Settings

@@ -7,9 +7,9 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from neuralobj import generator
+from neuralobj.data import Examples
 from neuralobj.data.datasets import Example
 from neuralobj.data.examples import check_reachable, read_examples
-from neuralobj.data.vectors import Examples
 from neuralobj.engine import Advance
 from neuralobj.kernel import Vector
 from neuralobj.study import cost, differences, recipes

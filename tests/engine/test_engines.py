@@ -9,7 +9,7 @@ from support import XOR, needs, python
 
 from neuralobj import create_neural_net, create_two_layer_net
 from neuralobj.backprop import k_fold_validation
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.engine import choice, floats, threads
 from neuralobj.engine import python as plain
 from neuralobj.generator import random_matrix

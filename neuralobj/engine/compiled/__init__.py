@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from neuralobj import options
-from neuralobj.data.vectors import Examples, Vectors
+from neuralobj.data import Examples, Vectors
 from neuralobj.engine import python
 from neuralobj.engine.compiled import deferred, layout, loops
 from neuralobj.engine.compiled.caching import compile_checked

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Any
 
 from neuralobj import engine
-from neuralobj.display.figures import BLUE, GREY, RED
+from neuralobj.extras.figures import BLUE, GREY, RED
 from neuralobj.net import Net
 from neuralobj.options import inner_bias
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from neuralobj import kernel
-from neuralobj.data.vectors import Examples
+from neuralobj.data import Examples
 from neuralobj.generator import permutation
 from neuralobj.kernel import Layer, Matrix, Vector
 from neuralobj.net import Net

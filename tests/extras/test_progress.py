@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from neuralobj.display import progress
+from neuralobj.extras import progress
 
 
 @pytest.mark.parametrize("terminal", [True, False])

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from neuralobj import engine
-from neuralobj.data.vectors import Examples, Vectors
-from neuralobj.display.diagram import draw_weights, is_small
-from neuralobj.display.figures import BLUE, GREY, new_figure, style_epochs
+from neuralobj.data import Examples, Vectors
+from neuralobj.extras.diagram import draw_weights, is_small
+from neuralobj.extras.figures import BLUE, GREY, new_figure, style_epochs
 from neuralobj.net import Net
 
 GRID = 80  # points along each side of a decision surface
