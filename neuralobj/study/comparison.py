@@ -23,10 +23,29 @@ class Comparison:
     measured: list[Measured]
 
     @property
+    def compared_by(self) -> str:
+        """The figure that each difference is a difference of."""
+        if isinstance(self.trial, HeldOut):
+            return "accuracy" if self.trial.table.targets[0].labels else "rmse"
+        return "converged" if any(m.score for m in self.measured) else "median_error"
+
+    @property
+    def _is_share(self) -> bool:
+        """Whether that figure is a share, of which more is better, or else an error."""
+        return self.compared_by in ("accuracy", "converged")
+
+    @property
+    def _can_be_solved(self) -> bool:
+        """A number may lie anywhere near 0.5, so only two-valued targets can."""
+        targets = self.trial.table.targets
+        is_two_valued = all(column.labels or len(set(column.values)) <= 2 for column in targets)
+        return is_two_valued and not isinstance(self.trial, HeldOut)
+
+    @property
     def differences(self) -> list[Difference]:
         """From the baseline, for each later combination."""
         baseline, *others = self.measured
-        return [self.trial.difference(other, baseline, len(others)) for other in others]
+        return [self.trial.difference(self.compared_by, m, baseline, len(others)) for m in others]
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -34,7 +53,8 @@ class Comparison:
         for row, difference in zip(rows[1:], self.differences):
             row["difference"] = difference._asdict()
         k = self.trial.plan.k if isinstance(self.trial, HeldOut) else None
-        facts = {"k": k, "runs": self.trial.runs, "seed": self.trial.seed}
+        facts: dict[str, Any] = {"k": k, "runs": self.trial.runs, "seed": self.trial.seed}
+        facts |= {"compared_by": self.compared_by}
         return {**facts, "rows": rows, "conclusion": self._conclusion()}
 
     def plot(self) -> Any:
@@ -45,7 +65,8 @@ class Comparison:
                     self._name(n), stops(recipe.settings["epochs"]), self.trial.courses(recipe, m)
                 )
                 for n, (recipe, m) in enumerate(zip(self.recipes, self.measured))
-            ]
+            ],
+            self._can_be_solved,
         )
 
     def __repr__(self) -> str:
@@ -65,7 +86,18 @@ class Comparison:
             f"Net       {', '.join(fixed)}",
             f"Runs      {trial.runs}{folds}; seed {trial.seed}",
         ]
-        return "\n".join([*lines, "", *self._table(), "", self._conclusion()]).rstrip()
+        return (
+            "\n".join([*lines, "", *self._table(), "", self._conclusion()]).rstrip()
+            + self._unsolved()
+        )
+
+    def _unsolved(self) -> str:
+        lines = []
+        for n, measured in enumerate(self.measured if self._can_be_solved else ()):
+            if seeds := measured.figures["unsolved_seeds"]:
+                more = f" and {len(seeds) - 1} more" if seeds[1:] else ""
+                lines.append(f"\nNot solved by ({self._name(n)}): seed {seeds[0]}{more}.")
+        return "".join(["\n", *lines]) if lines else ""
 
     def _varied(self) -> list[str]:
         first = self.combinations[0]
@@ -80,11 +112,11 @@ class Comparison:
             {name: setting_text(combination[name]) for name in self._varied()} | _cells(m.figures)
             for combination, m in zip(self.combinations, self.measured)
         ]
-        if not self.trial.table.targets[0].labels:  # a number has no side of 0.5 to be on
+        if not self._can_be_solved:
             rows = [{name: x for name, x in row.items() if name != "solved"} for row in rows]
         verdicts = ["", "baseline" if rows[1:] else ""]
         if rows[1:]:
-            form = "{:+.1%}" if self.trial.higher_is_better else "{:+.3g}"
+            form = "{:+.1%}" if self._is_share else "{:+.3g}"
             rows[0] |= {"difference": "", "95% interval": ""}
             for row, difference in zip(rows[1:], self.differences):
                 mean, low, high = map(form.format, difference)
@@ -100,33 +132,37 @@ class Comparison:
     def _verdict(self, difference: Difference) -> str:
         if not difference.is_real:
             return "within chance"
-        return "better" if (difference.mean > 0) == self.trial.higher_is_better else "worse"
+        return "better" if (difference.mean > 0) == self._is_share else "worse"
 
     def _merit(self, n: int) -> tuple[float, float]:
         """The score, and among equals the quicker."""
         figures, score, *_ = self.measured[n]
         epochs = figures.get("median_epochs") or 0
-        return score if self.trial.higher_is_better else -score, -epochs
+        score = figures["median_error"] if self.compared_by == "median_error" else score
+        return score if self._is_share else -score, -epochs
 
     def _conclusion(self) -> str:
         count = len(self.measured)
         if count == 1:
             return ""
-        is_held_out = isinstance(self.trial, HeldOut)
-        if not (is_held_out or any(measured.score for measured in self.measured)):
-            return (
-                "No run converged, so convergence cannot tell these apart. Give more epochs, or"
-                " give k folds to compare their scores on held-out rows."
-            )
+        if self.compared_by == "median_error":
+            return f"No run converged, so these are compared by their error. {self._best()}"
+        return self._best()
+
+    def _best(self) -> str:
+        count, by = len(self.measured), self.compared_by
         if not any(difference.is_real for difference in self.differences):
-            what = "its score" if is_held_out else "how often it converges"
+            what = {"converged": "how often it converges", "median_error": "its error"}.get(
+                by, "its score"
+            )
             return f"No combination differs from the baseline by more than chance, in {what}."
         best = max(range(count), key=self._merit)
         pairs = count * (count - 1) // 2  # since any of them could have come out best
         level = [
             f"({self._name(n)})"
             for n, other in enumerate(self.measured)
-            if n != best and not self.trial.difference(self.measured[best], other, pairs).is_real
+            if n != best
+            and not self.trial.difference(by, self.measured[best], other, pairs).is_real
         ]
         if not level:
             return f"The best is ({self._name(best)}), by more than chance."
@@ -136,9 +172,15 @@ class Comparison:
 
 def _cells(figures: dict[str, Any]) -> dict[str, str]:
     if "accuracy" in figures:
-        return {"accuracy": f"{figures['accuracy']['mean']:.1%}"}
+        return {
+            "accuracy": f"{figures['accuracy']['mean']:.1%}",
+            "net_error": f"{figures['net_error']:.3g}",
+        }
     if "rmse" in figures:
-        return {"RMSE": f"{figures['rmse']['mean']:.4g}"}
+        return {
+            "RMSE": f"{figures['rmse']['mean']:.4g}",
+            "net_error": f"{figures['net_error']:.3g}",
+        }
     epochs = figures["median_epochs"]
     return {
         "converged": f"{figures['converged']:.0%}",

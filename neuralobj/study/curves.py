@@ -20,7 +20,7 @@ class Course(NamedTuple):
     training: Vector  # at each of `stops`
     held_out: Vector
     converged_at: int | None  # the first stop at which the worst error was good enough
-    is_solved: bool  # whether every output ended on its target's side of 0.5
+    is_solved: bool  # whether every output ended nearer its target than 0.5
 
 
 def stops(epochs: int) -> list[int]:
@@ -71,4 +71,4 @@ def _errors(net: Net, examples: Examples) -> Vector:
 
 def _is_solved(net: Net, examples: Examples) -> bool:
     pairs = zip(engine.outputs(net, examples.inputs), examples.targets.floats)
-    return all(c == 0.5 or (o - 0.5) * (c - 0.5) > 0 for pair in pairs for o, c in zip(*pair))
+    return all(c == 0.5 or abs(o - c) < abs(o - 0.5) for pair in pairs for o, c in zip(*pair))

@@ -2,12 +2,14 @@
 
 import math
 import statistics
+from itertools import accumulate
 from typing import NamedTuple
 
 from neuralobj.kernel import Vector
 from neuralobj.study.interval import mean_margin, t_quantile
 
 CHANCE = 0.05  # of claiming any difference where there is none, among all the comparisons
+FEWEST_RUNS = 3  # from which their spread says anything about their median
 
 
 class Difference(NamedTuple):
@@ -34,6 +36,32 @@ def of_shares(runs: Vector, baseline: Vector, comparisons: int) -> Difference:
     mean = (gains - losses) / len(runs)
     low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
     return Difference(mean, min(mean, low), max(mean, high))
+
+
+def of_medians(runs: Vector, baseline: Vector, most: float, comparisons: int) -> Difference:
+    """For errors from 0 to `most`. It joins the medians' own intervals, as Zou and Donner do.
+
+    Stuck runs end far from the others, so it goes by ranks and not by a variance.
+    """
+    gap = statistics.median(runs) - statistics.median(baseline)
+    if len(runs) < FEWEST_RUNS:
+        return Difference(gap, -most, most)
+    below, above = _median_margins(runs, CHANCE / comparisons)
+    baseline_below, baseline_above = _median_margins(baseline, CHANCE / comparisons)
+    low, high = gap - math.hypot(below, baseline_above), gap + math.hypot(above, baseline_below)
+    return Difference(gap, low, high)
+
+
+def _median_margins(values: Vector, chance: float) -> tuple[float, float]:
+    """How far below and above their median the true one may be, by the sign test."""
+    ranked, count = sorted(values), len(values)
+    tails = (ways / 2**count for ways in accumulate(math.comb(count, n) for n in range(count)))
+    rank, stretch = next(n for n, tail in enumerate(tails) if tail > chance / 2) - 1, 1.0
+    if rank < 0:  # even the least and the most are too likely to miss it, so go beyond them
+        reached = -statistics.NormalDist().inv_cdf(0.5**count)
+        rank, stretch = 0, t_quantile(count - 1, 1 - chance) / reached
+    middle = statistics.median(ranked)
+    return stretch * (middle - ranked[rank]), stretch * (ranked[-1 - rank] - middle)
 
 
 def margin_by_rows(

@@ -33,7 +33,10 @@ class Fitted(NamedTuple):
 
     def answers(self, targets: list[Column], rows: Sequence[Encoded]) -> list[Any]:
         """For each row: a label, a number, or for several targets a list of numbers."""
-        outputs = self.predict(rows)
-        if targets[0].labels:
-            return list(map(targets[0].decode, outputs))
-        return [o[0] for o in outputs] if len(targets) == 1 else outputs
+        return decoded(targets, self.predict(rows))
+
+
+def decoded(targets: list[Column], outputs: Matrix) -> list[Any]:
+    if targets[0].labels:
+        return list(map(targets[0].decode, outputs))
+    return [o[0] for o in outputs] if len(targets) == 1 else outputs

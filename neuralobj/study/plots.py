@@ -10,6 +10,7 @@ from neuralobj.study.curves import Course
 from neuralobj.study.scores import Scores
 
 MOST_CLASSES_SHOWN = 30
+UNSOLVED = {"linestyle": ":", "linewidth": 0.8}
 
 
 def _as_text(words: object) -> str:
@@ -87,7 +88,7 @@ class Curves(NamedTuple):
     courses: list[Course]
 
 
-def plot_curves(all_curves: list[Curves]) -> Any:
+def plot_curves(all_curves: list[Curves], shows_unsolved: bool) -> Any:
     figure, (axes,) = new_figure(1)
     figure.set_size_inches(9, 4.5)
     has_held_out = bool(all_curves[0].courses[0].held_out)
@@ -95,6 +96,11 @@ def plot_curves(all_curves: list[Curves]) -> Any:
         colour = _draw_band(axes, epochs, [c.training for c in courses], label=name)
         if has_held_out:
             _draw_band(axes, epochs, [c.held_out for c in courses], color=colour, linestyle="--")
+        for course in courses if shows_unsolved else ():
+            if not course.is_solved:
+                axes.plot(epochs, course.training, color=colour, **UNSOLVED)
+    if shows_unsolved and not all(c.is_solved for curves in all_curves for c in curves.courses):
+        axes.plot([], color=GREY, label="a run that was not solved", **UNSOLVED)
     if has_held_out:
         axes.plot([], color=GREY, label="training rows")
         axes.plot([], color=GREY, label="held-out rows", linestyle="--")

@@ -4,7 +4,7 @@ Everything here, scaling included, sees the training rows alone.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -106,10 +106,14 @@ def fit(
     else:
         fits = [_fit_committee(recipe, rows, seed, classes, advance) for rows, seed in sets]
     rows = (row for fitted in fits for net in fitted.nets for w in net.weights for row in w)
-    if not all(map(math.isfinite, chain.from_iterable(rows))):
+    check_bounded(recipe, chain.from_iterable(rows))
+    return fits
+
+
+def check_bounded(recipe: Recipe, numbers: Iterable[float]) -> None:
+    if not all(map(math.isfinite, numbers)):
         settings = ", ".join(f"{name} {recipe.settings[name]}" for name in recipe.given)
         raise InputError(f"the weights grew without bound with {settings}; try a lower rate")
-    return fits
 
 
 def _fit_lone_nets(

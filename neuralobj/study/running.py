@@ -11,6 +11,7 @@ from neuralobj.data.folds import split
 from neuralobj.engine import Advance
 from neuralobj.study import recipes
 from neuralobj.study.cost import plain_seconds
+from neuralobj.study.fitted import decoded
 from neuralobj.study.folds import Fold, Plan
 from neuralobj.study.processes import SpareCores
 from neuralobj.study.recipes import Recipe
@@ -70,10 +71,11 @@ def _play_folds(
     parts = list(map(plan.rows, folds))
     sets = [([examples[n] for n in train], seed) for train, _, seed in parts]
     fits = recipes.fit(recipe, sets, bool(targets[0].labels), advance)
-    return [
-        Outcome(test, fitted.answers(targets, [examples[n][0] for n in test]))
-        for fitted, (_, test, _) in zip(fits, parts)
-    ]
+    outcomes = []
+    for fitted, (_, test, _) in zip(fits, parts):
+        outputs = fitted.predict([examples[n][0] for n in test])
+        outcomes.append(Outcome(test, decoded(targets, outputs), outputs))
+    return outcomes
 
 
 def _run_elsewhere(

@@ -3,8 +3,11 @@
 import math
 import statistics
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from neuralobj.data.scaling import rescale
+from neuralobj.kernel import Vector
 from neuralobj.study.folds import Plan
 from neuralobj.study.interval import accuracy_interval, rmse_interval
 from neuralobj.study.recipes import Recipe
@@ -18,6 +21,7 @@ class Outcome(NamedTuple):
 
     rows: list[int]
     answers: list[Any]
+    outputs: Sequence[Vector] = ()  # in the units of the encoded targets
 
 
 def _trivial_answer(targets: list[Column]) -> Any:
@@ -32,7 +36,7 @@ def row_scores(table: Table, outcome: Outcome) -> list[float]:
     """For each of a fold's rows: 1 if its class is right and 0 if not, or its squared error."""
     targets = table.targets
     if targets[0].labels:
-        return [float(answer == targets[0].values[n]) for n, answer in zip(*outcome)]
+        return [float(answer == targets[0].values[n]) for n, answer in zip(*outcome[:2])]
     vectors = outcome.answers if len(targets) > 1 else zip(outcome.answers)
     return [
         math.fsum((x - column.values[n]) ** 2 for x, column in zip(vector, targets)) / len(targets)
@@ -47,6 +51,19 @@ def row_means(table: Table, outcomes: list[Outcome]) -> list[float]:
         for n, score in zip(outcome.rows, row_scores(table, outcome)):
             means[n] += score / runs
     return means
+
+
+def mean_net_error(table: Table, outcomes: list[Outcome]) -> float:
+    """The assignment's measure, for which each target runs from 0.1 to 0.9 over the table."""
+    targets: list[Any] = [row[1] for row in table]
+    ranges = [(min(place), max(place)) for place in zip(*targets)]
+    squares = (
+        (rescale(c, *ends) - rescale(o, *ends)) ** 2
+        for outcome in outcomes
+        for n, outputs in zip(outcome.rows, outcome.outputs)
+        for c, o, ends in zip(targets[n], outputs, ranges)
+    )
+    return math.fsum(squares) / 2 / sum(len(outcome.rows) for outcome in outcomes)
 
 
 def independent_rows(plan: Plan) -> float:
@@ -76,8 +93,8 @@ def summarise(
     target, everything = table.targets[0], list(range(len(table)))
     trivial = Outcome(everything, [_trivial_answer(table.targets)] * len(table))
     baseline = statistics.fmean(row_scores(table, trivial))
-    pairs = ((target.values[n], answer) for outcome in outcomes for n, answer in zip(*outcome))
-    first_run = dict(pair for outcome in outcomes[: plan.k] for pair in zip(*outcome))
+    pairs = ((target.values[n], answer) for outcome in outcomes for n, answer in zip(*outcome[:2]))
+    first_run = dict(pair for outcome in outcomes[: plan.k] for pair in zip(*outcome[:2]))
     return Evaluation(
         table, recipe, plan.k, seed, score, baseline if target.labels else math.sqrt(baseline),
         scores, Counter(pairs if target.labels else ()), [first_run[n] for n in everything],

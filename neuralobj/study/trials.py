@@ -18,7 +18,7 @@ from neuralobj.study.differences import Difference
 from neuralobj.study.folds import Plan
 from neuralobj.study.recipes import Recipe
 from neuralobj.study.running import run_batches, run_folds
-from neuralobj.study.scoring import independent_rows, row_means, score_runs
+from neuralobj.study.scoring import independent_rows, mean_net_error, row_means, score_runs
 from neuralobj.tables.table import Table
 
 
@@ -44,10 +44,6 @@ class Convergence(NamedTuple):
     def fits(self) -> int:
         return self.runs
 
-    @property
-    def higher_is_better(self) -> bool:
-        return True
-
     def measure(self, recipe: Recipe, executor: Executor | None, advance: Advance) -> Measured:
         if self.given is None:
             examples = recipes.prepare(recipe, list(self.table))[1]
@@ -56,18 +52,24 @@ class Convergence(NamedTuple):
         seconds = cost.plain_seconds(self.table, recipe) * self.runs
         work, seeds = partial(_converge, recipe, examples), generator.seeds(self.seed, self.runs)
         courses = run_batches(work, seeds, recipe, seconds, executor, advance)
+        recipes.check_bounded(recipe, (course.training[-1] for course in courses))
         epochs = [course.converged_at for course in courses if course.converged_at is not None]
         figures = {
             "converged": len(epochs) / self.runs,
             "solved": sum(course.is_solved for course in courses) / self.runs,
+            "unsolved_seeds": [s for s, course in zip(seeds, courses) if not course.is_solved],
             "median_epochs": median(epochs) if epochs else None,
             "median_error": median(course.training[-1] for course in courses),
         }
         by_run = [float(course.converged_at is not None) for course in courses]
         return Measured(figures, fmean(by_run), by_run, [], courses)
 
-    def difference(self, one: Measured, other: Measured, comparisons: int) -> Difference:
-        return differences.of_shares(one.by_run, other.by_run, comparisons)
+    def difference(self, by: str, one: Measured, other: Measured, comparisons: int) -> Difference:
+        if by == "converged":
+            return differences.of_shares(one.by_run, other.by_run, comparisons)
+        errors, others = ([course.training[-1] for course in m.courses] for m in (one, other))
+        outputs = len(self.given[0][1] if self.given else self.table[0][1])
+        return differences.of_medians(errors, others, outputs / 2, comparisons)
 
     def courses(self, recipe: Recipe, measured: Measured) -> list[Course]:
         return measured.courses
@@ -95,10 +97,13 @@ class HeldOut(NamedTuple):
         outcomes = run_folds(self.table, recipe, self.plan, folds, executor, advance)
         score, scores = score_runs(self.table, self.plan, outcomes)
         by_run = scores if self.higher_is_better else [rmse * rmse for rmse in scores]
-        figures = {"accuracy" if self.higher_is_better else "rmse": score._asdict()}
+        figures = {
+            "accuracy" if self.higher_is_better else "rmse": score._asdict(),
+            "net_error": mean_net_error(self.table, outcomes),
+        }
         return Measured(figures, score.mean, by_run, row_means(self.table, outcomes), [])
 
-    def difference(self, one: Measured, other: Measured, comparisons: int) -> Difference:
+    def difference(self, by: str, one: Measured, other: Measured, comparisons: int) -> Difference:
         by_row = [a - b for a, b in zip(one.by_row, other.by_row)]
         by_run = [a - b for a, b in zip(one.by_run, other.by_run)]
         rows, mean = independent_rows(self.plan), one.score - other.score

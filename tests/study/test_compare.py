@@ -11,6 +11,7 @@ from neuralobj import (
     compare,
     create_two_layer_net,
     evaluate,
+    generator,
     load_predictor,
     train_predictor,
 )
@@ -144,9 +145,47 @@ def test_the_picture_has_training_and_held_out_curves():
     assert (len(axes.collections), curves[0].get_xdata()[-1]) == (4, 20)
 
 
-def test_when_nothing_converges_it_claims_no_likeness():
-    text = str(compare("xor", learning_rate=[0, 1], epochs=5, runs=2))
-    assert text.endswith("give k folds to compare their scores on held-out rows.")
+def final_outputs(seed, **settings):
+    net = create_two_layer_net(2, 3, 1, seed=seed, **settings)
+    net("train", XOR)
+    return [(net("predict", inputs)[0], target) for inputs, (target,) in XOR]
+
+
+def test_the_unsolved_seeds_repeat_their_runs():
+    (row,) = compare("xor", hidden=3, epochs=450, runs=12, seed=1).as_dict()["rows"]
+    ends = {seed: final_outputs(seed, epochs=450) for seed in generator.seeds(1, 12)}
+    unsolved = [seed for seed, pairs in ends.items() if any(abs(o - c) > 0.2 for o, c in pairs)]
+    assert (row["unsolved_seeds"], row["solved"]) == (unsolved, (12 - len(unsolved)) / 12)
+    assert 0 < len(unsolved) < 12
+    # Being on the right side of 0.5 is not enough.
+    assert any(all(abs(o - c) < 0.4 for o, c in ends[seed]) for seed in unsolved)
+
+
+@needs("matplotlib")
+def test_the_picture_shows_the_unsolved_runs():
+    result = compare("xor", hidden=3, epochs=450, runs=12, seed=1)
+    lines = [x for x in result.plot().axes[0].lines if x.get_linestyle() == ":"]
+    seeds = result.as_dict()["rows"][0]["unsolved_seeds"]
+    errors = [sum((o - c) ** 2 for o, c in final_outputs(s, epochs=450)) / 8 for s in seeds]
+    assert [line.get_ydata()[-1] for line in lines[:-1]] == pytest.approx(errors)
+
+
+def test_where_nothing_converges_the_errors_are_compared():
+    result = compare("nand", learning_rate=[0, 1], hidden=3, epochs=100, runs=8, seed=1)
+    first, second = result.as_dict()["rows"]
+    assert result.as_dict()["compared_by"] == "median_error"
+    assert second["difference"]["mean"] == second["median_error"] - first["median_error"]
+    assert "better" in str(result) and "The best is (learning_rate 1)" in str(result)
+
+
+def test_net_error_is_on_the_assignment_s_scale():
+    result = compare(LINE, plain=[True, False], hidden=2, **QUICK | {"runs": 1}).as_dict()
+    assert result["compared_by"] == "rmse"
+    for row in result["rows"]:  # the targets span 750, which becomes 0.8
+        assert row["net_error"] == pytest.approx((row["rmse"]["mean"] * 0.8 / 750) ** 2 / 2)
+    # With no weights, each of three outputs is 0.5, and so 0.4 from its target.
+    blank = compare("wine", initial_bounds=0, epochs=0, k=2, runs=1).as_dict()
+    assert blank["rows"][0]["net_error"] == pytest.approx(3 * 0.4**2 / 2)
 
 
 def test_a_predictor_warns_far_outside_its_rows():
