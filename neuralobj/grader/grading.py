@@ -20,8 +20,9 @@ from neuralobj.grader.languages import BY_SUFFIX, SCHEME, Language, SetupError, 
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
 from neuralobj.grader.marks import Grade, Part, judged
 from neuralobj.grader.ports import SIZES, PortJudge
-from neuralobj.grader.process import LONGEST_WAIT, Run
-from neuralobj.grader.solution import Solution
+from neuralobj.grader.solution import Run, Solution
+from neuralobj.programs.command import split_command
+from neuralobj.programs.process import LOOK
 
 Result = TypeVar("Result")
 
@@ -45,12 +46,9 @@ def grade(
     stop = threading.Event()
     if run is None:
         return grade_solution(check_path(program), with_file, timeout, stop)
-    command = protocol.split_command(run)
-    with _scratch(timeout, stop) as its_run:
-        judges = (
-            PortJudge(partial(protocol.ask, command, its_run), n) for n in SIZES if net in (None, n)
-        )
-        return Grade(run, [part for judge in judges for part in judge.mark()])
+    ask = partial(protocol.ask, split_command(run), timeout)
+    judges = (PortJudge(ask, its_net) for its_net in SIZES if net in (None, its_net))
+    return Grade(run, [part for judge in judges for part in judge.mark()])
 
 
 def check_request(
@@ -100,7 +98,7 @@ def side_by_side(
             futures = [pool.submit(work, path, stop) for path in paths]
             waiting = set(futures)
             while waiting:
-                finished, waiting = wait(waiting, LONGEST_WAIT)
+                finished, waiting = wait(waiting, LOOK)
                 for _ in finished:
                     advance(1)
             return [future.result() for future in futures]

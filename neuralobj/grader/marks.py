@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from neuralobj.checker.quotes import printable
+from neuralobj.checker.crashes import crash_in
+from neuralobj.checker.quotes import printable, quoted
 from neuralobj.checker.result import Cause
+from neuralobj.programs.process import Finished, OverLimit
 
 
 class Fault(Exception):
@@ -26,12 +28,17 @@ class Crashed(Fault):
     status = "crashed"
 
 
-class TimedOut(Fault):
-    status = "timed-out"
-
-
 class Missing(Fault):
     status = "missing"
+
+
+def crash(finished: Finished) -> Crashed:
+    """For a program that has ended without an answer. Quotes the error, or else its last line."""
+    status, said = finished.status, finished.errors.strip()
+    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    error = crash_in(said)
+    last_words = quoted(error[1] if error else said.split("\n")[-1])
+    return Crashed(f"It {how}: {last_words}" if said else f"It {how}.")
 
 
 @dataclass(frozen=True)
@@ -99,5 +106,7 @@ def judged(name: str, judge: Callable[[], list[str] | None]) -> Part:
     """The part, by a judge that returns its remarks or raises a Fault."""
     try:
         return Part(name, remarks=list(map(printable, judge() or [])))
+    except OverLimit as limit:
+        return Part(name, "timed-out", str(limit))
     except Fault as fault:
         return Part(name, fault.status, printable(str(fault)), causes=fault.causes, fault=fault)

@@ -19,6 +19,7 @@ from neuralobj.grader.protocol import Example, Request, flat
 from neuralobj.grader.scheme import check_shared, session_named
 from neuralobj.grader.values import TOLERANCE, is_near, shown, small_matrix, small_targets
 from neuralobj.kernel import Matrix, Vector
+from neuralobj.programs.process import OverLimit
 from neuralobj.single_layer import delta_rule
 from neuralobj.two_layer import BIAS, backpropagation
 
@@ -219,7 +220,7 @@ class PortJudge:
         name = f"short-{self.net}-layer"
         try:
             answers = self.ask(_session_script(name)) if failing else []
-        except Fault:
+        except (Fault, OverLimit):
             return parts
         text = "".join(f"{' '.join(map(repr, a[:-1]))}\nerror {a[-1]!r}\n" for a in answers)
         causes = check_shared(name, text).causes if answers else []

@@ -1,17 +1,14 @@
 """Talks to a port in any language: words and numbers in, and lines that start with = out."""
 
-import os
 import re
-import shlex
-import shutil
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from neuralobj.errors import InputError, counted
-from neuralobj.grader.marks import Fault, Missing
-from neuralobj.grader.process import Process, Run
+from neuralobj.errors import counted
+from neuralobj.grader.marks import Fault, Missing, crash
 from neuralobj.kernel import Matrix, Vector
+from neuralobj.programs.process import run
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.reader import parse_number
 
@@ -54,32 +51,13 @@ def _words(*words: object) -> str:
     return " ".join(map(str, words))
 
 
-def split_command(command: str) -> list[str]:
-    """Its words, with those that name files made absolute, since it runs in a scratch folder."""
-    try:
-        words = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
-    except ValueError as error:
-        raise InputError(f"cannot read the command {command!r}: {error}") from None
-    if not words:
-        raise InputError("the command is empty")
-    program = shutil.which(words[0]) or shutil.which(os.path.abspath(words[0]))
-    if not program:
-        raise InputError(f"{words[0]}: there is no such program, or it may not be run")
-    return [os.path.abspath(w) if os.path.exists(w) else w for w in (program, *words[1:])]
-
-
-def ask(command: list[str], run: Run, requests: Sequence[Request]) -> list[Vector]:
+def ask(command: list[str], timeout: float, requests: Sequence[Request]) -> list[Vector]:
     """The answers to these requests, from one run of the command."""
-    process = Process(command, run, CLASSPATH=os.getcwd(), PYTHONPATH=os.getcwd())
-    try:
-        process.send("".join(f"{request.text}\n" for request in requests))
-        process.send(None)
-        answers = [numbers for line in iter(process.next_line, None) if (numbers := _answer(line))]
-        asked = [request for request in requests if request.answer]
-        if len(answers) < len(asked) and process.status():
-            raise process.crash()
-    finally:
-        process.close()
+    finished = run(command, "".join(f"{request.text}\n" for request in requests), timeout)
+    answers = [numbers for line in finished.output.split("\n") if (numbers := _answer(line))]
+    asked = [request for request in requests if request.answer]
+    if len(answers) < len(asked) and finished.status:
+        raise crash(finished)
     if not answers:
         raise Missing(f"After `{requests[0].text}` it prints no line of = and numbers.{ONE_NET}")
     if len(answers) != len(asked):

@@ -13,22 +13,28 @@ What the solution prints goes to standard error. A net that a call returned goes
 import json
 import os
 import re
-import time
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from neuralobj.checker.quotes import quoted
 from neuralobj.data.text_files import read_text
 from neuralobj.errors import counted
 from neuralobj.grader.languages import Language
-from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing
-from neuralobj.grader.process import Process, Run
+from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing, crash
+from neuralobj.programs.process import Process
 
 StandIns = Mapping[str, Callable[..., Any]]
 
-MARK = "neuralobj "
+MARK = "\nneuralobj "
 LOADING = 3  # times a part's timeout
 _UNDEFINED = re.compile(r"The function \S+ is undefined|: undefined;|^NameError")
+
+
+class Run(NamedTuple):
+    scratch: str
+    timeout: float  # seconds for a part
+    stop: threading.Event  # set when the user has given up
 
 
 class Solution:
@@ -53,13 +59,12 @@ class Solution:
     def start_part(self) -> None:
         """Load it, if it is not running, and start the clock."""
         if self._process is None:
-            loading = self.run._replace(timeout=LOADING * self.run.timeout)
-            self._process = Process(self._command, loading)
+            scratch, timeout, stop = self.run
+            self._process = Process(self._command, LOADING * timeout, scratch, stop)
             self._send([self._spelled(name) for name in self.names])
             arities, troubles = self._answer({})
             self._arities, self._troubles = dict(zip(self.names, arities)), troubles or []
-            self._process.run = self.run
-        self._process.deadline = time.monotonic() + self.run.timeout
+        self._process.allow(self.run.timeout)
 
     def defines(self, name: str) -> bool:
         return self._arities.get(name) is not None
@@ -98,13 +103,13 @@ class Solution:
 
     def _answer(self, stand_ins: StandIns) -> Any:
         assert self._process
+        self.printed = ""
         try:
             kind, *items = self._report()
             while kind == "stand-in":
                 name, arguments = items
                 self._send(stand_ins[name](*arguments or []))
                 kind, *items = self._report()
-            self.printed = self._process.new_errors()
         except BaseException:
             self.close()  # it is in the middle of a call, so the next part starts afresh
             raise
@@ -117,10 +122,12 @@ class Solution:
 
     def _report(self) -> list[Any]:
         assert self._process
-        while (line := self._process.next_line()) is not None:
-            if line.startswith(MARK):
-                try:
-                    return list(json.loads(line.removeprefix(MARK)))
-                except (ValueError, RecursionError):
-                    raise Fault("It gave a result that is too large or too deep to read.") from None
-        raise self._process.crash()
+        printed, report = self._process.read_to(MARK), self._process.read_to("\n")
+        if printed is None or report is None:
+            finished = self._process.finish()
+            raise crash(finished._replace(errors=finished.output))
+        self.printed += printed.removesuffix("\r")
+        try:
+            return list(json.loads(report))
+        except (ValueError, RecursionError):
+            raise Fault("It gave a result that is too large or too deep to read.") from None

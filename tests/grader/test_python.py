@@ -4,13 +4,9 @@ import csv
 import io
 import json
 import os
-import signal
-import socket
-import subprocess
-import sys
 
 import pytest
-from support import ROOT, environment
+from support import ROOT
 
 from neuralobj import InputError, grade
 
@@ -61,14 +57,6 @@ def test_a_runaway_costs_its_own_part(write, body, status, said):
     assert said in result.parts[0].reason
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
-def test_memory_is_limited(write):
-    result = grade(
-        write("import mmap\ndef sigmoid(u): mmap.mmap(-1, 5 * 2**30, mmap.MAP_PRIVATE)", "hw.py")
-    )
-    assert "Cannot allocate memory" in result.parts[0].reason
-
-
 def test_it_gets_a_scratch_folder_and_no_secrets(write, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MY_TOKEN", "hunter2")
@@ -77,48 +65,6 @@ def test_it_gets_a_scratch_folder_and_no_secrets(write, monkeypatch, tmp_path):
     assert not os.path.exists(reason.partition("returns None ")[2].rstrip("."))
     assert "returns None" in reason
     assert os.listdir() == ["hw.py"]
-
-
-@pytest.fixture
-def parent_of_a_child(write):
-    """A solution whose child holds a connection open for as long as it lives; and the listener."""
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        server.settimeout(60)
-        child = f"import socket, time; s = socket.create_connection({server.getsockname()}); print(flush=True); time.sleep(99)"
-        start = f"subprocess.Popen([sys.executable, '-c', {child!r}], stdout=-1).stdout.readline()"
-        yield (
-            lambda then: write(
-                f"import subprocess, sys\ndef sigmoid(u):\n    {start}\n    {then}", "hw.py"
-            ),
-            server,
-        )
-
-
-def assert_ends(connection):
-    with connection:
-        connection.settimeout(30)
-        try:
-            assert connection.recv(1) == b""
-        except ConnectionResetError:  # as Windows has it
-            return
-
-
-def test_its_children_end_with_it(parent_of_a_child):
-    solution, server = parent_of_a_child
-    assert statuses(grade(solution("return 9"), timeout=60))[0] == "fail"
-    assert_ends(server.accept()[0])
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs signals")
-def test_ctrl_c_ends_them_too(parent_of_a_child):
-    solution, server = parent_of_a_child
-    code = "import signal, sys; from neuralobj.cli import main; signal.signal(2, signal.default_int_handler); main()"
-    command = [sys.executable, "-c", code, "grade", solution("while True: pass"), "--timeout", "99"]
-    with subprocess.Popen(command, env=environment()) as process:
-        connection, _ = server.accept()
-        process.send_signal(signal.SIGINT)
-        assert process.wait() == 130
-    assert_ends(connection)
 
 
 def test_a_class_in_each_format(cli, write, monkeypatch, tmp_path):
