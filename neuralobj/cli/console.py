@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
+from neuralobj.data.text_files import visible
+
 Result = TypeVar("Result")
 
 SUCCESS, FAILURE, BAD_INPUT = 0, 1, 2
@@ -18,7 +20,7 @@ def describe(error: Exception) -> str:
 
 
 def complain(message: object) -> None:
-    print(f"neuralobj: {message}", file=sys.stderr)
+    print(visible(f"neuralobj: {message}"), file=sys.stderr)
 
 
 def expand_wildcards(names: list[str]) -> list[str]:
@@ -34,9 +36,12 @@ def expand_wildcards(names: list[str]) -> list[str]:
 
 
 def print_result(text: str, form: str) -> None:
-    """Excel on Windows reads accents in a CSV file as UTF-8 only after a byte order mark."""
-    for_excel = form == "csv" and os.name == "nt" and not sys.stdout.isatty()
-    print("\ufeff" + text if for_excel and not text.isascii() else text, end="")
+    """Control codes are written out, except in data that goes to a file or another program."""
+    if form == "text" or sys.stdout.isatty():
+        text = visible(text)
+    elif form == "csv" and os.name == "nt" and not text.isascii():
+        text = "\ufeff" + text  # Excel reads accents as UTF-8 only after a byte order mark
+    print(text, end="")
 
 
 def finish(

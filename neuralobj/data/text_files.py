@@ -2,11 +2,20 @@
 
 import json
 import os
+import re
 from typing import BinaryIO
 
 from neuralobj import limits
 from neuralobj.data.signatures import FilePath
 from neuralobj.errors import InputError, InputTypeError
+
+# All that a terminal obeys but a tab and a line end, and the marks that turn text round.
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def visible(text: str) -> str:
+    """With its control codes written out, so that a terminal shows them."""
+    return _CONTROL_CODE.sub(lambda code: ascii(code[0])[1:-1], text)
 
 
 def check_path(path: object) -> str:
@@ -16,23 +25,31 @@ def check_path(path: object) -> str:
     return os.path.expanduser(os.fsdecode(path))
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, encoding: str | None = None) -> str:
     with open(check_path(path), "rb") as file:
-        return read_stream(file)
+        return read_stream(file, encoding)
 
 
-def read_stream(stream: BinaryIO) -> str:
-    """UTF-8, -16 or -32 as text with plain line ends. Other bytes stay distinct, as escapes."""
+def read_stream(stream: BinaryIO, encoding: str | None = None) -> str:
+    """Text with plain line ends. With no encoding it is UTF-8, -16 or -32, and other bytes stay
+    distinct, as escapes."""
     raw = stream.read(limits.FILE_BYTES + 1)
     if len(raw) > limits.FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {limits.FILE_BYTES:,} bytes")
-    text = raw.decode(json.detect_encoding(raw), "backslashreplace")
+    errors = "strict" if encoding else "backslashreplace"
+    try:
+        text = raw.decode(encoding or json.detect_encoding(raw), errors).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not in the encoding {encoding}") from None
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"encoding must be a name such as cp1252, not {encoding!r}") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(
             f"line {line} has a NUL byte, as a binary file does; save it as plain text"
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def write_text(path: FilePath, text: str) -> None:

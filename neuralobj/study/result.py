@@ -60,7 +60,7 @@ class Evaluation(Scores):
         spread = f"; sd over runs {sd}" if len(self.scores) > 1 else ""
         measure, trivial = ("Accuracy", "commonest class") if self.labels else ("RMSE", "mean")
         size, *columns = str(table).split("\n")
-        if (copies := len(table) - self.independent_rows) and table.ids is None:
+        if (copies := len(table) - self.independent_rows) and not table.ids:
             columns.append(f"Kept {counted(copies, 'repeated row')} in the fold of the first copy.")
         lines = [
             f"Data      {size}",

@@ -163,7 +163,7 @@ def _table(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     if not inputs:
         advice = "--numbers or --categories keeps a column."
         raise InputError(" ".join(["no column is left as an input.", *notes, advice]))
-    targets, ids = [columns[k] for k in goals], columns[grouping[0]] if grouping else None
+    targets, ids = [columns[k] for k in goals], tuple(columns[k] for k in grouping)
     return Table(inputs, targets, notes, sheet.names, bool(sheet.header), ids)
 
 

@@ -11,7 +11,9 @@ from typing import Any
 from neuralobj import limits
 from neuralobj.data.examples import read_examples
 from neuralobj.data.scaling import HIGH, LOW
+from neuralobj.data.text_files import visible
 from neuralobj.errors import InputError, counted, shorten
+from neuralobj.tables.ties import group_numbers
 
 Encoded = tuple[float | None, ...]
 
@@ -105,7 +107,7 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was left out, skipped or merged
     layout: list[str] = field(default_factory=list)  # every column of the source, in its order
     has_header: bool = True
-    ids: Column | None = None  # that group the rows, as a patient's does their visits
+    ids: tuple[Column, ...] = ()  # that group the rows, as a patient's does their visits
 
     def __post_init__(self) -> None:
         if len(self) * sum(c.width for c in self.inputs + self.targets) > limits.CELLS:
@@ -118,6 +120,12 @@ class Table:
             for noun, vectors in zip(("input", "target"), read_examples(data)[:2])
         )
         return cls(inputs, targets, has_header=False)
+
+    @cached_property
+    def groups(self) -> list[int]:
+        """A number for each row. Rows that are tied by ids or by being copies have the same."""
+        inputs, ids = ([column.values for column in its] for its in (self.inputs, self.ids))
+        return group_numbers(inputs, ids, self.targets[0].values)
 
     def __len__(self) -> int:
         return len(self.targets[0].values)
@@ -139,12 +147,11 @@ class Table:
         readings += [f"target; {column.describe()}" for column in self.targets]
         width = max(map(len, names))
         lines = [f"  {name:{width}}  {reading}" for name, reading in zip(names, readings)]
-        return "\n".join([size, *lines, *self.notes])
+        return visible("\n".join([size, *lines, *self.notes]))
 
     def select(self, rows: list[int]) -> Table:
         def selected(column: Column) -> Column:
             return replace(column, values=[column.values[n] for n in rows])
 
         inputs, targets = list(map(selected, self.inputs)), list(map(selected, self.targets))
-        ids = None if self.ids is None else selected(self.ids)
-        return replace(self, inputs=inputs, targets=targets, ids=ids)
+        return replace(self, inputs=inputs, targets=targets, ids=tuple(map(selected, self.ids)))

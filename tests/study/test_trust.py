@@ -10,7 +10,7 @@ from tools.coverage import covered
 
 from neuralobj import InputError, evaluate, read_data
 from neuralobj.study import cost, recipes
-from neuralobj.study.folds import group_copies, plan_folds
+from neuralobj.study.folds import plan_folds
 from neuralobj.study.interval import accuracy_interval, wilson_interval
 from neuralobj.study.problem import load
 from neuralobj.study.scales import input_scales
@@ -32,8 +32,8 @@ def test_copies_stay_in_one_fold():
 
 
 def test_coarse_inputs_are_bound_to_repeat():
-    assert len(group_copies(load(XOR * 25, None, None, {}))) == 100
-    assert len(group_copies(read_data(CASES / "minus-rows.csv", target="active"))) == 40
+    assert len(set(load(XOR * 25, None, None, {}).groups)) == 100
+    assert len(set(read_data(CASES / "minus-rows.csv", target="active").groups)) == 40
 
 
 @needs("numba")
