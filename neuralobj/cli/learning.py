@@ -109,14 +109,13 @@ def table_options(arguments: Namespace) -> Options:
 def measure_and_print(measure: Callable[..., Any], arguments: Namespace) -> int:
     """For evaluate or compare."""
     from neuralobj.study.plots import check_picture_path
-    from neuralobj.study.processes import SpareCores
+    from neuralobj.study.running import SPARE_CORES
 
     if arguments.plot:
         check_picture_path(arguments.plot)  # before the long work, not after it
     names = "target", "task", "k", "runs", "seed", "plain"
     keywords = {name: getattr(arguments, name) for name in names} | net_settings(arguments)
-    with SpareCores() as executor:
-        result = measure(arguments.data, executor=executor, **keywords, **table_options(arguments))
+    result = measure(arguments.data, executor=SPARE_CORES, **keywords, **table_options(arguments))
     print(json.dumps(result.as_dict(), indent=2) if arguments.format == "json" else result)
     if arguments.plot:
         result.plot().savefig(arguments.plot)

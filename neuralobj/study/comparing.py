@@ -4,23 +4,25 @@ import math
 import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import product
+from statistics import median
 from typing import Any
 
-from neuralobj import limits
+from neuralobj import generator, limits
 from neuralobj.data.datasets import NAMES, PUBLISHED, Example, dataset
 from neuralobj.data.examples import read_examples, to_python
 from neuralobj.data.settings import check_bool, check_int, check_seed
 from neuralobj.errors import InputError
-from neuralobj.extras.progress import progress
 from neuralobj.net import Settings
-from neuralobj.study import recipes
-from neuralobj.study.comparison import Comparison
-from neuralobj.study.cost import announce
-from neuralobj.study.folds import plan_folds
-from neuralobj.study.keywords import check_setting, split_keywords
-from neuralobj.study.problem import Data, load
-from neuralobj.study.trials import Convergence, HeldOut, Trial
+from neuralobj.study import curves, intervals, plots, reports
+from neuralobj.study.evaluation import Evaluation, cross_validate
+from neuralobj.study.folds import check_k
+from neuralobj.study.intervals import CHANCE, Difference
+from neuralobj.study.problem import Data, load, settings_in
+from neuralobj.study.recipes import PLAIN, Recipe, check_setting, recipe_for
+from neuralobj.study.running import run
 from neuralobj.tables import frames
 from neuralobj.tables.sheet import ColumnName
 from neuralobj.tables.table import Table
@@ -36,29 +38,31 @@ def compare(
     seed: int | None = None,
     executor: Executor | None = None,
     plain: bool | Iterable[bool] | None = None,
-    **settings: Any,
-) -> Comparison:
+    **keywords: Any,
+) -> "Comparison":
     """Run the assignment's net with every combination of settings. The first is the baseline.
 
     The settings are `hidden` and create_two_layer_net's options, each a value or a list of them.
     Without `k` it measures convergence on all the rows, and with `k` the score on held-out rows.
     There, `plain=False` takes evaluate's default recipe in place of the assignment's.
     """
-    options, settings = split_keywords(settings)
-    combinations = _combinations(settings if plain is None else {"plain": plain, **settings})
+    combinations = _combinations(
+        ({} if plain is None else {"plain": plain}) | settings_in(keywords)
+    )
     seed, runs = check_seed(seed), check_int("runs", runs, 1, limits.NETS)
-    given = None if k is not None else _examples_as_given(data)
-    table = load(data if given is None else given, target, task, options)
-    trial: Trial = Convergence(table, given, seed, runs)
+    examples = _examples_as_given(data) if k is None else []
+    table = load(examples or data, target, task, keywords)
+    recipes = [recipe_for(table, c.pop("plain", True), c) for c in map(dict, combinations)]
     if k is not None:
-        trial = HeldOut(table, plan_folds(table, k), seed, runs)
-    elif not all(combination.get("plain", True) for combination in combinations):
+        k = check_k(table, k)
+        results: list[Any] = cross_validate(table, recipes, k, runs, seed, executor)
+    elif all(recipe.plain for recipe in recipes):
+        examples = examples or _scaled_examples(table)
+        work, seeds = partial(curves.converge, examples), generator.seeds(seed, runs)
+        results = run("Comparing", table, work, recipes, seeds, executor)
+    else:
         raise InputError("the default recipe stops early, so it is compared only with k folds")
-    to_fit = [_recipe(table, combination) for combination in combinations]
-    announce(table, to_fit, trial.fits)
-    with progress("Comparing", len(to_fit) * trial.fits) as advance:
-        measured = [trial.measure(recipe, executor, advance) for recipe in to_fit]
-    return Comparison(trial, combinations, to_fit, measured)
+    return Comparison(table, examples, k, runs, seed, combinations, recipes, results)
 
 
 def _combinations(settings: Settings) -> list[Settings]:
@@ -75,16 +79,107 @@ def _combinations(settings: Settings) -> list[Settings]:
     return [dict(zip(choices, values)) for values in product(*choices.values())]
 
 
-def _recipe(table: Table, combination: Settings) -> recipes.Recipe:
-    settings = dict(combination)
-    return recipes.recipe_for(table, settings.pop("plain", True), settings)
-
-
-def _examples_as_given(data: Any) -> list[Example] | None:
-    """Examples go to the net as they are, as in net_build. Files and tables are scaled."""
+def _examples_as_given(data: Any) -> list[Example]:
+    """Examples go to the net as they are, as in net_build. A file or a table gives none."""
     if isinstance(data, str) and data in NAMES and data not in PUBLISHED:
         data = dataset(data)
     if isinstance(data, str | os.PathLike | Table) or frames.is_frame(data) or frames.is_pair(data):
-        return None
-    examples = read_examples(data)
-    return list(zip(map(tuple, examples.inputs.floats), map(tuple, examples.targets.floats)))
+        return []
+    inputs, targets, _ = read_examples(data)
+    return [(tuple(i), tuple(c)) for i, c in zip(inputs.floats, targets.floats)]
+
+
+def _scaled_examples(table: Table) -> list[Example]:
+    _, (inputs, targets, _) = PLAIN.prepare(table)
+    return [(tuple(i), tuple(c)) for (_bias, *i), c in zip(inputs.floats, targets.floats)]
+
+
+def _figures(result: Evaluation | list[curves.Course]) -> dict[str, Any]:
+    if isinstance(result, Evaluation):
+        name = "accuracy" if result.labels else "rmse"
+        return {name: result.score._asdict(), "net_error": result.net_error}
+    epochs = [course.converged_at for course in result if course.converged_at is not None]
+    return {
+        "converged": len(epochs) / len(result),
+        "solved": sum(course.is_solved for course in result) / len(result),
+        "unsolved_seeds": [course.seed for course in result if not course.is_solved],
+        "median_epochs": median(epochs) if epochs else None,
+        "median_error": median(course.training[-1] for course in result),
+    }
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Prints as a table, with a row for each combination of settings."""
+
+    table: Table
+    examples: list[Example]  # as the nets had them, without k
+    k: int | None
+    runs: int
+    seed: int
+    combinations: list[Settings]
+    recipes: list[Recipe]
+    results: list[Any]  # for each: with k an Evaluation, and otherwise each run's Course
+
+    @cached_property
+    def figures(self) -> list[dict[str, Any]]:
+        return list(map(_figures, self.results))
+
+    @cached_property
+    def compared_by(self) -> str:
+        """The figure that each difference is a difference of."""
+        if self.k:
+            return "accuracy" if self.table.targets[0].labels else "rmse"
+        return "converged" if any(row["converged"] for row in self.figures) else "median_error"
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """From the baseline, for each later combination."""
+        count = len(self.results)
+        return [self._difference(n, 0, comparisons=count - 1) for n in range(1, count)]
+
+    def _difference(self, n: int, m: int, comparisons: int) -> Difference:
+        pair, chance = (self.results[n], self.results[m]), CHANCE / comparisons  # by Bonferroni
+        if self.k:
+            return Evaluation.minus(*pair, chance)
+        if self.compared_by == "converged":
+            one, other = ([float(c.converged_at is not None) for c in runs] for runs in pair)
+            return intervals.of_shares(one, other, chance)
+        one, other = ([course.training[-1] for course in runs] for runs in pair)
+        return intervals.of_medians(one, other, len(self.examples[0][1]) / 2, chance)
+
+    def _merit(self, n: int) -> tuple[float, float]:
+        """The figure that is compared, and among equals the quicker."""
+        by, figures = self.compared_by, self.figures[n]
+        figure = figures[by]["mean"] if self.k else figures[by]
+        return figure if by in reports.SHARES else -figure, -(figures.get("median_epochs") or 0)
+
+    def _conclusion(self) -> str:
+        names, count = reports.names_of(self.combinations), len(self.combinations)
+        if not any(difference.is_real for difference in self.differences):
+            return reports.conclusion(self.compared_by, None, []) if count > 1 else ""
+        best = max(range(count), key=self._merit)
+        pairs = math.comb(count, 2)  # since any of them could have come out best
+        others = (n for n in range(count) if n != best)
+        level = [names[n] for n in others if not self._difference(best, n, pairs).is_real]
+        return reports.conclusion(self.compared_by, names[best], level)
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        rows = [{"settings": s, **figures} for s, figures in zip(self.combinations, self.figures)]
+        for row, difference in zip(rows[1:], self.differences):
+            row["difference"] = difference._asdict()
+        facts = {"k": self.k, "runs": self.runs, "seed": self.seed, "compared_by": self.compared_by}
+        return {**facts, "rows": rows, "conclusion": self._conclusion()}
+
+    def plot(self) -> Any:
+        """A matplotlib figure of each combination's learning curves."""
+        bands, names = [], reports.names_of(self.combinations)
+        for name, recipe, courses in zip(names, self.recipes, self.results):
+            if self.k:
+                courses = curves.first_folds(self.table, recipe, self.k, self.runs, self.seed)
+            bands.append((name, curves.stops(recipe.settings["epochs"]), courses))
+        return plots.plot_curves(bands, reports.can_be_solved(self.examples))
+
+    def __repr__(self) -> str:
+        return reports.comparison_text(self.as_dict(), self.table, self.recipes, self.examples)

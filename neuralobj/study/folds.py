@@ -1,64 +1,80 @@
-"""Which rows are held out together: copies stay in one fold, and classes are spread evenly."""
+"""Which rows are held out together: a group stays in one fold, and classes are spread evenly."""
 
 import heapq
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from neuralobj import generator
+from neuralobj.data.folds import hold_out, split
 from neuralobj.data.settings import check_int
 from neuralobj.errors import InputError, counted
 from neuralobj.tables.table import Table
 
 USUAL_FOLDS = 10
 
-
-class Fold(NamedTuple):
-    run_seed: int
-    number: int
+Rows = list[int]  # their numbers, from 0
+Fold = tuple[int, int]  # its run's seed, and its number within the run
 
 
-class Plan(NamedTuple):
-    """All that is needed to cut a table into k folds, for any seed."""
-
-    k: int
-    groups: list[list[int]]  # rows that stay together
-    classes: list[int]  # of each group; all 0 for numbers
-
-    def folds(self, seed: int, runs: int) -> list[Fold]:
-        """Run by run. A run's folds depend on the seed alone, whatever is trained on them."""
-        return [Fold(run, n) for run in generator.seeds(seed, runs) for n in range(self.k)]
-
-    def rows(self, fold: Fold) -> tuple[list[int], list[int], int]:
-        """The rows to train on, the rows to test, and the seed for the nets."""
-        _, order_seed, *seeds = generator.seeds(fold.run_seed ^ generator.MASK, self.k + 2)
-        order = generator.permutation(len(self.groups), [order_seed])
-        homes = self._deal(order)
-        train = [n for group in order if homes[group] != fold.number for n in self.groups[group]]
-        test = [n for group in order if homes[group] == fold.number for n in self.groups[group]]
-        return train, test, seeds[fold.number]
-
-    def _deal(self, order: list[int]) -> dict[int, int]:
-        """Each group goes to the fold with the fewest of its class, and then the fewest rows."""
-        homes, last_class = {}, -1
-        queue = [(0, 0, number) for number in range(self.k)]
-        for group in sorted(order, key=self.classes.__getitem__):
-            if self.classes[group] != last_class:
-                queue = sorted((0, rows, number) for _, rows, number in queue)
-                last_class = self.classes[group]
-            (alike, rows, number), size = queue[0], len(self.groups[group])
-            heapq.heapreplace(queue, (alike + size, rows + size, number))
-            homes[group] = number
-        return homes
+def check_k(table: Table, k: int | None) -> int:
+    """The number of folds."""
+    groups = len(set(table.groups))
+    if groups == 1:
+        raise InputError("all the rows are tied, as copies or by ids, so none can be held out")
+    if k is not None and check_int("k", k, 2) > groups:
+        noun = "row" if groups == len(table) else "group" if table.ids else "different row"
+        raise InputError(f"k is {k}, but {counted(groups, noun)} allow {groups} at most")
+    return int(k or min(USUAL_FOLDS, groups))
 
 
-def plan_folds(table: Table, k: int | None) -> Plan:
-    groups: list[list[int]] = [[] for _ in set(table.groups)]
-    for n, group in enumerate(table.groups):
-        groups[group].append(n)
-    target = table.targets[0]
-    k = max(2, min(USUAL_FOLDS, len(groups))) if k is None else k
-    if check_int("k", k, 2) > len(groups):
-        noun = "row" if len(groups) == len(table) else "different row"
-        rows = counted(len(groups), "group" if table.ids else noun)
-        raise InputError(f"k is {k}, but {rows} allow {len(groups)} at most")
+def all_folds(k: int, runs: int, seed: int) -> list[Fold]:
+    """Run by run. A run's folds depend on the seed alone, whatever is trained on them."""
+    return list(product(generator.seeds(seed, runs), range(k)))
+
+
+def cut(table: Table, k: int, fold: Fold) -> tuple[Rows, Rows, int]:
+    """The rows to train on, the rows to test, and the seed for the nets."""
+    run_seed, number = fold
+    _, order_seed, *seeds = generator.seeds(run_seed ^ generator.MASK, k + 2)
+    groups, target = _shuffled(table.groups, order_seed), table.targets[0]
     places = {label: n for n, label in enumerate(target.labels)}
-    return Plan(k, groups, [places.get(target.values[group[0]], 0) for group in groups])
+    homes = _deal(groups, [places.get(target.values[rows[0]], 0) for rows in groups], k)
+    train = [n for rows, home in zip(groups, homes) if home != number for n in rows]
+    test = [n for rows, home in zip(groups, homes) if home == number for n in rows]
+    return train, test, seeds[number]
+
+
+def _deal(groups: list[Rows], classes: list[int], k: int) -> list[int]:
+    """Each group goes to the fold with the fewest of its class, and then the fewest rows."""
+    homes, last_class = [0] * len(groups), -1
+    queue = [(0, 0, number) for number in range(k)]
+    for group in sorted(range(len(groups)), key=classes.__getitem__):
+        if classes[group] != last_class:
+            queue = sorted((0, rows, number) for _, rows, number in queue)
+            last_class = classes[group]
+        (alike, rows, number), size = queue[0], len(groups[group])
+        heapq.heapreplace(queue, (alike + size, rows + size, number))
+        homes[group] = number
+    return homes
+
+
+def inner_folds(group_numbers: list[int], k: int, seed: int) -> Iterator[tuple[Rows, Rows]]:
+    """For stopping early: the rows to learn and to hold out, which may be none, for k nets."""
+    groups = _shuffled(group_numbers, seed)
+    for part in split(len(groups), k):
+        sides = hold_out(range(len(groups)), part)
+        learned, held_out = ([n for group in side for n in groups[group]] for side in sides)
+        yield learned or held_out, held_out
+
+
+def _shuffled(group_numbers: list[int], seed: int) -> list[Rows]:
+    groups = gather(group_numbers)
+    return [groups[n] for n in generator.permutation(len(groups), [seed])]
+
+
+def gather(keys: Iterable[object]) -> list[list[int]]:
+    """The places of each different key, in the order in which they first come."""
+    places: dict[object, list[int]] = {}
+    for n, key in enumerate(keys):
+        places.setdefault(key, []).append(n)
+    return list(places.values())

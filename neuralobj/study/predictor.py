@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from neuralobj import engine
@@ -12,19 +15,19 @@ from neuralobj.data.documents import write_document
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_seed
 from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import read_text
-from neuralobj.errors import InputError, errors_at, shorten
-from neuralobj.extras.progress import progress
-from neuralobj.study import recipes, saved
-from neuralobj.study.cost import announce
-from neuralobj.study.fitted import Fitted
-from neuralobj.study.keywords import Keywords, split_keywords
-from neuralobj.study.problem import Data, check_magnitude, load
-from neuralobj.study.ranges import check_ranges
+from neuralobj.data.text_files import read_text, visible
+from neuralobj.errors import InputError, counted, errors_at, shorten
+from neuralobj.kernel import Vector
+from neuralobj.study import saved
+from neuralobj.study.problem import Data, Keywords, check_magnitude, load, settings_in
+from neuralobj.study.recipes import Fitted, Recipe, decode, fit, recipe_for
+from neuralobj.study.running import run
+from neuralobj.study.scales import Scale
 from neuralobj.tables import frames, new_rows
+from neuralobj.tables.codes import CODES, means_missing
 from neuralobj.tables.reading import DataFrame
 from neuralobj.tables.sheet import ColumnName, Sheet
-from neuralobj.tables.table import Encoded, Table, encode_rows
+from neuralobj.tables.table import Table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -33,6 +36,33 @@ Rows = Iterable[object] | Mapping[str, object] | float | DataFrame | os.PathLike
 Shares = dict[Hashable, float]
 
 BATCH = 10_000  # rows that are encoded at a time
+FAR = 0.25  # times a column's range, beyond either end of it
+
+
+def train_predictor(
+    data: Data,
+    *,
+    target: ColumnName = None,
+    task: str | None = None,
+    seed: int | None = None,
+    plain: bool = False,
+    **keywords: Unpack[Keywords],
+) -> Predictor:
+    """Train on all the rows. The arguments mean what they do for evaluate."""
+    settings, table = settings_in(keywords), load(data, target, task, keywords)
+    return fit_predictor(table, recipe_for(table, plain, settings), check_seed(seed))
+
+
+def fit_predictor(table: Table, recipe: Recipe, seed: int) -> Predictor:
+    everything = list(range(len(table))), seed
+    ((fitted,),) = run("Training", table, partial(fit, table), [recipe], [everything])
+    return Predictor(new_rows.schema_of(table), fitted)
+
+
+def load_predictor(path: FilePath) -> Predictor:
+    """The predictor that `save` wrote to this file. It is data only, and no code in it can run."""
+    with errors_at(path):
+        return Predictor(*saved.parse_predictor(read_text(path)))
 
 
 class Predictor:
@@ -43,7 +73,7 @@ class Predictor:
 
     def __repr__(self) -> str:
         inputs = shorten(", ".join(self.schema.input_names), 500)
-        return f"<predictor of {self.schema.targets[0].name} from {inputs}>"
+        return visible(f"<predictor of {self.schema.targets[0].name} from {inputs}>")
 
     def __call__(self, rows: Rows) -> Any:
         """A label or a number, of the training data's own type, or a list of them."""
@@ -57,7 +87,7 @@ class Predictor:
         if not labels:
             raise InputError("this predictor gives numbers; only classes have probabilities")
         values, is_one = self._read(rows)
-        outputs = (o for batch in self._batches(values) for o in self._fitted.predict(batch))
+        outputs = (o for batch in self._outputs(values) for o in zip(*batch))
         shares = [dict(zip(labels, _shares(o))) for o in outputs]
         return shares[0] if is_one else shares
 
@@ -69,29 +99,31 @@ class Predictor:
     def values_in(self, sheet: Sheet) -> list[list[Any]]:
         """For each input, the sheet's numbers or labels."""
         values = new_rows.input_values(self.schema, sheet)
-        for column, its_values in zip(self.schema.inputs, values):
-            check_magnitude(column, its_values)
-        return check_ranges(self.schema.inputs, self._fitted.input_scales, values, sheet)
+        scales = {scale.place: scale for scale in self._fitted.scales.inputs if not scale.is_gap}
+        places = accumulate((column.width for column in self.schema.inputs), initial=0)
+        for n, (column, place) in enumerate(zip(self.schema.inputs, places)):
+            if not column.labels and place in scales:
+                values[n] = _checked(column.name, values[n], scales[place], sheet)
+        return values
 
     def answers(self, values: list[list[Any]]) -> list[Any]:
         """For what values_in gave."""
-        targets = self.schema.targets
-        return [x for batch in self._batches(values) for x in self._fitted.answers(targets, batch)]
+        return [x for batch in self._outputs(values) for x in decode(self.schema.targets, batch)]
 
-    def _batches(self, values: list[list[Any]]) -> Iterator[list[Encoded]]:
+    def _outputs(self, values: list[list[Any]]) -> Iterator[list[Vector]]:
         a_row = sum(engine.seconds_an_update(net.shapes) / 2 for net in self._fitted.nets)
         engine.expect(a_row * len(values[0]))
         for start in range(0, len(values[0]), BATCH):
-            yield encode_rows(self.schema.inputs, [x[start : start + BATCH] for x in values])
+            pairs = zip(self.schema.inputs, values)
+            yield self._fitted.outputs(
+                [replace(c, values=x[start : start + BATCH]) for c, x in pairs]
+            )
 
     def _read(self, rows: Rows) -> tuple[list[list[Any]], bool]:
         """The inputs' values, and whether they came as one row alone."""
         if isinstance(rows, os.PathLike):
             with errors_at(rows):
                 sheet = new_rows.file_sheet(self.schema, read_text(rows), rows)
-                for note in sheet.notes:
-                    if note.startswith("Skipped"):  # the answers would not line up with the rows
-                        warnings.warn(f"{rows}: {note}", stacklevel=3)
                 return self.values_in(sheet), False
         if frames.is_frame(rows):
             return self.values_in(frames.frame_sheet(rows)), False
@@ -101,7 +133,35 @@ class Predictor:
         return self.values_in(sheet), is_one
 
 
-def _shares(outputs: list[float]) -> list[float]:
+def _checked(name: str, values: list[Any], scale: Scale, sheet: Sheet) -> list[Any]:
+    """The numbers, with a gap for a code such as -999. It warns of those, and of far ones.
+
+    Sigmoids level off, so an answer far outside the training rows means little.
+    """
+    least, most = scale.least, scale.most
+    outside = [x for x in values if x is not None and not least <= x <= most]
+    check_magnitude(name, max(map(abs, outside), default=0))
+    for code in sorted(CODES.intersection(outside)):
+        if means_missing(code, least, most):
+            _warn(f"in {name}, took {code:g} as missing")
+            values = [None if x == code else x for x in values]
+            outside = [x for x in outside if x != code]
+    reach = FAR * (most - least)  # which is 0 for a constant column, and that has no effect
+    if reach and (far := [x for x in outside if not least - reach <= x <= most + reach]):
+        others = f", nor that of {counted(len(far) - 1, 'more such row')}" if far[1:] else ""
+        _warn(
+            f"{sheet.row_place(values.index(far[0]))}: {name} is {far[0]:g}, far outside the"
+            f" {least:g} to {most:g} that it was trained on, so the answer cannot be"
+            f" trusted{others}"
+        )
+    return values
+
+
+def _warn(message: str) -> None:
+    warnings.warn(visible(message), stacklevel=6)  # the predictor's caller
+
+
+def _shares(outputs: tuple[float, ...]) -> Vector:
     """Training aims at 0.1 and 0.9, so those stand for never and always."""
     levels = [max(0.0, (o - LOW) / (HIGH - LOW)) for o in outputs]
     if len(levels) == 1:
@@ -110,32 +170,3 @@ def _shares(outputs: list[float]) -> list[float]:
         levels = [float(o == max(outputs)) for o in outputs]
     total = sum(levels)
     return [level / total for level in levels]
-
-
-def train_predictor(
-    data: Data,
-    *,
-    target: ColumnName = None,
-    task: str | None = None,
-    seed: int | None = None,
-    plain: bool = False,
-    **keywords: Unpack[Keywords],
-) -> Predictor:
-    """Train on all the rows. The arguments mean what they do for evaluate."""
-    options, settings = split_keywords(keywords)
-    table = load(data, target, task, options)
-    return fit_predictor(table, recipes.recipe_for(table, plain, settings), check_seed(seed))
-
-
-def fit_predictor(table: Table, recipe: recipes.Recipe, seed: int) -> Predictor:
-    announce(table, [recipe], 1)
-    with progress("Training", 1) as advance:
-        is_classes = bool(table.targets[0].labels)
-        (fitted,) = recipes.fit(recipe, [(list(table), seed)], is_classes, advance)
-    return Predictor(new_rows.schema_of(table), fitted)
-
-
-def load_predictor(path: FilePath) -> Predictor:
-    """The predictor that `save` wrote to this file. It is data only, and no code in it can run."""
-    with errors_at(path):
-        return Predictor(*saved.parse_predictor(read_text(path)))

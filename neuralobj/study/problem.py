@@ -1,15 +1,16 @@
-"""From whatever `evaluate` was given to a table that is ready to learn from."""
+"""From the arguments of evaluate, compare or train_predictor to a table and the net's settings."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from neuralobj.data.datasets import NAMES
 from neuralobj.data.examples import is_number
 from neuralobj.data.signatures import ExampleData
 from neuralobj.data.text_files import check_path
-from neuralobj.errors import InputError, counted
+from neuralobj.errors import InputError, InputTypeError, counted
+from neuralobj.net import Settings
 from neuralobj.study.scales import is_constant
 from neuralobj.tables import frames
 from neuralobj.tables.built_in import built_in_table
@@ -24,25 +25,52 @@ FEW = 10  # whole numbers, up to which a target is taken as classes
 LARGEST = 1e150  # so that squares stay finite
 
 
-def load(data: Data, target: ColumnName, task: str | None, options: Options) -> Table:
+class Keywords(Options, total=False):
+    """Those for reading the table, and the net's settings."""
+
+    hidden: int | None
+    learning_rate: float
+    initial_bounds: float
+    epochs: int
+    shuffle: bool
+    bias: float
+    output_bias: bool
+    momentum: float
+    weight_decay: float
+
+
+SETTINGS = [name for name in Keywords.__annotations__ if name not in Options.__annotations__]
+
+
+def settings_in(keywords: Mapping[str, Any]) -> Settings:
+    """Those that are for the net, not yet checked."""
+    for name in keywords:
+        if name not in Keywords.__annotations__:
+            raise InputTypeError(f"there is no setting {name!r}; there are {', '.join(SETTINGS)}")
+    return {name: x for name, x in keywords.items() if name in SETTINGS and x is not None}
+
+
+def load(data: Data, target: ColumnName, task: str | None, keywords: Mapping[str, Any]) -> Table:
     """A table whose rows all have a target, which has labels if it is to be taken as classes."""
     if task not in (None, *TASKS):
         raise InputError(f"task must be {' or '.join(TASKS)}, not {task!r}")
-    table = _table(data, target, options)
+    options = {name: x for name, x in keywords.items() if name not in SETTINGS}
+    table = _table(data, target, cast(Options, options))
     known = [n for n, value in enumerate(table.targets[0].values) if value is not None]
     if len(known) < len(table):
         note = f"Left out {counted(len(table) - len(known), 'row')} whose target is empty, ? or NA."
         table = replace(table.select(known), notes=[*table.notes, note])
     for column in table.inputs + table.targets:
-        check_magnitude(column, column.values)
+        if not column.labels:
+            check_magnitude(column.name, max(map(abs, filter(None, column.values)), default=0))
     if all(map(_never_varies, table.targets)):
         raise InputError("the target is the same in every row, so there is nothing to learn")
     return _with_task(table, task)
 
 
-def check_magnitude(column: Column, values: Iterable[Any]) -> None:
-    if not column.labels and max(map(abs, filter(None, values)), default=0) > LARGEST:
-        raise InputError(f"{column.name} holds a number past the limit of {LARGEST}")
+def check_magnitude(name: str, largest: float) -> None:
+    if largest > LARGEST:
+        raise InputError(f"{name} holds a number past the limit of {LARGEST}")
 
 
 def _never_varies(column: Column) -> bool:

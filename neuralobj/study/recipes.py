@@ -4,26 +4,23 @@ Everything here, scaling included, sees the training rows alone.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neuralobj import engine, generator
-from neuralobj.data import Examples, Vectors
-from neuralobj.data.folds import hold_out, split
+from neuralobj.data import Examples
 from neuralobj.data.scaling import HIGH, LOW
-from neuralobj.data.settings import check_bool, check_size
+from neuralobj.data.settings import check_bool, check_int, check_settings
 from neuralobj.engine import Advance
 from neuralobj.errors import InputError
+from neuralobj.kernel import Vector
 from neuralobj.net import Net, Settings
 from neuralobj.options import with_options
-from neuralobj.study.fitted import Fitted
-from neuralobj.study.keywords import check_setting
-from neuralobj.study.scales import TargetScale, input_scales
-from neuralobj.tables.table import Encoded, Table
-from neuralobj.two_layer import BIAS, random_net, shapes
-
-Example = tuple[Encoded, Encoded]
+from neuralobj.study.folds import Rows, gather, inner_folds
+from neuralobj.study.scales import Scales, encode, fit_scales
+from neuralobj.tables.table import Column, Table
+from neuralobj.two_layer import BIAS, random_net
 
 
 class Recipe(NamedTuple):
@@ -33,12 +30,43 @@ class Recipe(NamedTuple):
     levels: tuple[float, float] = LOW, HIGH  # the outputs for a target's least and most
     given: tuple[str, ...] = ()  # the settings that the user chose
 
+    def prepare(self, table: Table) -> tuple[Scales, Examples]:
+        """The scales that fit this table, and its rows scaled."""
+        scales = fit_scales(table, not self.plain, self.levels)
+        return scales, scales.examples(table, (self.settings["bias"],))
+
     def new_net(self, examples: Examples, seed: int) -> Net:
-        sizes = self.sizes(examples.inputs.width - 1, examples.targets.width)  # without the bias
+        n_in, n_out = examples.inputs.width - 1, examples.targets.width  # without the bias
+        sizes = {"n_in": n_in, "n_hidden": self.settings["hidden"], "n_out": n_out}
         return with_options(random_net({**sizes, **self.settings, "seed": seed}))
 
-    def sizes(self, n_in: int, n_out: int) -> Settings:
-        return {"n_in": n_in, "n_hidden": self.settings["hidden"], "n_out": n_out}
+    def check_bounded(self, numbers: Iterable[float]) -> None:
+        if not all(map(math.isfinite, numbers)):
+            settings = ", ".join(f"{name} {self.settings[name]}" for name in self.given)
+            raise InputError(f"the weights grew without bound with {settings}; try a lower rate")
+
+
+class Fitted(NamedTuple):
+    """Trained nets, with the scales that take a table's own units to them and back."""
+
+    scales: Scales
+    nets: list[Net]  # each with the bias that it was trained with
+
+    def outputs(self, inputs: list[Column]) -> list[Vector]:
+        """For each of the targets' places: the nets' average for each row, in its own units."""
+        places, targets = encode(inputs), self.scales.targets
+        vectors = {b: self.scales.vectors(places, b) for b in {net.bias for net in self.nets}}
+        by_net = [chain(*engine.outputs(net, vectors[net.bias])) for net in self.nets]
+        means = [total / len(by_net) for total in map(math.fsum, zip(*by_net))]
+        return [scale.undo(means[n :: len(targets)]) for n, scale in enumerate(targets)]
+
+
+def decode(targets: list[Column], outputs: list[Vector]) -> list[Any]:
+    """For each row: a label, a number, or for several targets a list of numbers."""
+    rows = map(list, zip(*outputs))
+    if targets[0].labels:
+        return list(map(targets[0].decode, rows))
+    return outputs[0] if len(targets) == 1 else list(rows)
 
 
 def _settings(hidden: int, rate: float, bounds: float, bias: float, epochs: int) -> Settings:
@@ -71,59 +99,30 @@ def recipe_for(table: Table, plain: bool, settings: Settings) -> Recipe:
     return recipe._replace(settings=recipe.settings | checked, given=tuple(checked))
 
 
-def prepare(recipe: Recipe, rows: Sequence[Example]) -> tuple[Fitted, Examples]:
-    """The scales that fit these rows, with no nets as yet, and the rows scaled."""
-    inputs, targets = (list(zip(*part)) for part in zip(*rows))
-    target_scales = [TargetScale(float(min(x)), float(max(x)), *recipe.levels) for x in targets]
-    fitted = Fitted(input_scales(inputs, targets, not recipe.plain), target_scales, [])
-    return fitted, scaled(recipe, fitted, rows)
-
-
-def scaled(recipe: Recipe, fitted: Fitted, rows: Sequence[Example]) -> Examples:
-    inputs, targets = zip(*rows)
-    columns = map(TargetScale.apply, fitted.target_scales, zip(*targets))
-    return Examples(
-        fitted.inputs(inputs, (recipe.settings["bias"],)),
-        Vectors(zip(*columns), len(fitted.target_scales)),
-        range(len(rows)),
-    )
-
-
-def seconds(recipe: Recipe, example: Example, rows: int) -> float:
-    """Roughly how long plain Python takes to fit this many rows like the example."""
-    matrices = shapes(recipe.sizes(len(example[0]), len(example[1])))
-    check_size(matrices)
-    epochs: float = recipe.settings["epochs"] / (1 if recipe.plain else 2)  # as it stops early
-    return engine.seconds_an_update(matrices) * rows * epochs * recipe.nets
+def check_setting(name: str, value: object) -> Any:
+    return check_int(name, value) if name == "hidden" else check_settings(**{name: value})[name]
 
 
 def fit(
-    recipe: Recipe, sets: Sequence[tuple[list[Example], int]], classes: bool, advance: Advance
+    table: Table, recipe: Recipe, sets: list[tuple[Rows, int]], advance: Advance
 ) -> list[Fitted]:
     """Fit each (rows, seed). The amounts given to `advance` add up to one for each."""
     if recipe.plain:
-        fits = _fit_lone_nets(recipe, sets, advance)
+        fits = _fit_lone_nets(table, recipe, sets, advance)
     else:
-        fits = [_fit_committee(recipe, rows, seed, classes, advance) for rows, seed in sets]
+        fits = [_fit_committee(table, recipe, rows, seed, advance) for rows, seed in sets]
     rows = (row for fitted in fits for net in fitted.nets for w in net.weights for row in w)
-    check_bounded(recipe, chain.from_iterable(rows))
+    recipe.check_bounded(chain.from_iterable(rows))
     return fits
 
 
-def check_bounded(recipe: Recipe, numbers: Iterable[float]) -> None:
-    if not all(map(math.isfinite, numbers)):
-        settings = ", ".join(f"{name} {recipe.settings[name]}" for name in recipe.given)
-        raise InputError(f"the weights grew without bound with {settings}; try a lower rate")
-
-
 def _fit_lone_nets(
-    recipe: Recipe, sets: Sequence[tuple[list[Example], int]], advance: Advance
+    table: Table, recipe: Recipe, sets: list[tuple[Rows, int]], advance: Advance
 ) -> list[Fitted]:
-    fits, examples = zip(*(prepare(recipe, rows) for rows, _ in sets))
+    scales, examples = zip(*(recipe.prepare(table.select(rows)) for rows, _ in sets))
     nets = [recipe.new_net(its_examples, seed) for its_examples, (_, seed) in zip(examples, sets)]
     epochs = recipe.settings["epochs"]
-    for shape in {net.shapes[0] for net in nets}:  # gaps give some folds more inputs than others
-        alike = [n for n, net in enumerate(nets) if net.shapes[0] == shape]
+    for alike in gather(net.shapes[0] for net in nets):  # gaps give some folds more inputs
         trained = engine.train_all(
             [nets[n] for n in alike],
             [examples[n] for n in alike],
@@ -132,38 +131,32 @@ def _fit_lone_nets(
         )
         for n, net in zip(alike, trained):
             nets[n] = net
-    return [fitted._replace(nets=[net]) for fitted, net in zip(fits, nets)]
+    return [Fitted(its_scales, [net]) for its_scales, net in zip(scales, nets)]
 
 
-def _fit_committee(
-    recipe: Recipe, rows: list[Example], seed: int, classes: bool, advance: Advance
-) -> Fitted:
+def _fit_committee(table: Table, recipe: Recipe, rows: Rows, seed: int, advance: Advance) -> Fitted:
     """Each net holds out another part of the rows. All stop where the held-out error is least."""
-    fitted, examples = prepare(recipe, rows)
+    scales, examples = recipe.prepare(table.select(rows))
     order_seed, *seeds = generator.seeds(seed, 1 + recipe.nets)
-    order = generator.permutation(len(rows), [order_seed])
-    kept, held_out = zip(*(hold_out(order, part) for part in split(len(rows), recipe.nets)))
-    nets = [recipe.new_net(examples, its_seed) for its_seed in seeds]
-    fitted = fitted._replace(nets=nets)
-    learned = [examples.select(its_rows or order) for its_rows in kept]
+    folds = inner_folds([table.groups[n] for n in rows], recipe.nets, order_seed)
+    learned, held_out = (list(map(examples.select, side)) for side in zip(*folds))
+    can_judge = all(part.rows for part in held_out)  # or else the error says nothing
+    slack = CLASS_SLACK if table.targets[0].labels else 1
     most = recipe.settings["epochs"]
     if "epochs" not in recipe.given:
         most = max(most, FEWEST_UPDATES // len(rows))
     stops = engine.checkpoints(most, CLOSENESS)
+    kept = [recipe.new_net(examples, its_seed) for its_seed in seeds]
     before, best_epoch, least_error = 0, 0, math.inf
-    for done, trained in engine.train_together(nets, learned, most, stops):
-        error = math.fsum(
-            math.fsum(engine.squared_errors(net, examples.select(its_rows)))
-            for net, its_rows in zip(trained, held_out)
-        )
+    for done, nets in engine.train_together(kept, learned, most, stops):
+        error = math.fsum(map(math.fsum, map(engine.squared_errors, nets, held_out)))
         if error < least_error:
             best_epoch, least_error = done, error
-        # With so few rows that some nets hold none out, the error says nothing.
-        if error <= least_error * (CLASS_SLACK if classes else 1) or len(rows) < recipe.nets:
-            fitted = fitted._replace(nets=trained)
+        if error <= least_error * slack or not can_judge:
+            kept = nets
         advance((done - before) / most)
         before = done
         if done >= max(FEWEST_EPOCHS, PATIENCE * best_epoch):
             break
     advance(1 - before / (most or 1))
-    return fitted
+    return Fitted(scales, kept)

@@ -1,94 +1,153 @@
-"""Trains a recipe on each fold and answers its held-out rows, here or on an executor."""
+"""Runs many fits: says what they will cost, and shares them among threads or processes."""
 
 import math
-from collections.abc import Callable
-from concurrent.futures import Executor, as_completed
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from importlib.util import find_spec
 from typing import TypeVar
 
 from neuralobj import engine
 from neuralobj.data.folds import split
+from neuralobj.data.settings import check_size
 from neuralobj.engine import Advance
-from neuralobj.study import recipes
-from neuralobj.study.cost import plain_seconds
-from neuralobj.study.fitted import decoded
-from neuralobj.study.folds import Fold, Plan
-from neuralobj.study.processes import SpareCores
+from neuralobj.errors import counted
+from neuralobj.extras.progress import progress
 from neuralobj.study.recipes import Recipe
-from neuralobj.study.scoring import Outcome
-from neuralobj.tables.table import Column, Table
+from neuralobj.tables.table import Table
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LANES = 8  # lone nets in one piece of work, to fill the lanes; a committee fills them alone
+# Asks for a process a core, if the work is long and cannot be compiled. Only the commands do:
+# on Windows and macOS, each new process would run a user's script again.
+SPARE_CORES = Executor()
+
+LANES = 8  # lone nets in one batch, to fill the lanes; a committee fills them alone
+WORTH_PROCESSES = 1  # seconds of plain Python
+LONG = 20  # seconds
+LARGE = 1e9  # bytes
+COMPILED_SPEED = 170  # roughly, in lanes against plain Python
+SECONDS_A_ROW, SECONDS_A_NUMBER = 50e-6, 0.5e-6  # scaling and scoring, which are not compiled
+BYTES_A_NUMBER = 100  # in each fit that is under way
 
 
-def run_folds(
+def run(
+    label: str,
     table: Table,
-    recipe: Recipe,
-    plan: Plan,
-    folds: list[Fold],
-    executor: Executor | None,
-    advance: Advance,
-) -> list[Outcome]:
-    """An outcome for each fold, in order. `advance` is told of one for each."""
-    work = partial(_play_folds, table.targets, list(table), recipe, plan)
-    seconds = plain_seconds(table, recipe) * len(folds)
-    return run_batches(work, folds, recipe, seconds, executor, advance)
-
-
-def run_batches(
-    work: Callable[..., list[Result]],
+    work: Callable[[Recipe, list[Item], Advance], list[Result]],
+    recipes: list[Recipe],
     items: list[Item],
-    recipe: Recipe,
-    seconds: float,
-    executor: Executor | None,
-    advance: Advance,
-) -> list[Result]:
-    """A result for each item, from work(items, advance) on a few at a time."""
-    size = LANES if recipe.plain else 1
-    if isinstance(executor, SpareCores) and (executor := executor.pool_for(seconds)):
-        size = 1  # plain Python has no lanes
-    # Even batches, since a small last one would have narrower lanes compiled just for itself.
-    parts = split(len(items), math.ceil(len(items) / size))
-    batches = [items[part.start : part.stop] for part in parts]
-    if executor is None:
-        done = engine.map_side_by_side(partial(work, advance=advance), batches)
-    else:
-        done = _run_elsewhere(work, batches, executor, advance)
-    return [result for batch in done for result in batch]
+    executor: Executor | None = None,
+) -> list[list[Result]]:
+    """For each recipe, a result for each item, which is one fit. `work` takes a few at a time."""
+    seconds = len(items) * sum(_plain_seconds(table, recipe) for recipe in recipes)
+    engine.expect(seconds)
+    is_compiled, fits = engine.will_compile(), len(recipes) * len(items)
+    _announce(table, fits, seconds, is_compiled)
+    if executor is SPARE_CORES and (is_compiled or seconds < WORTH_PROCESSES or engine.cores() < 2):
+        executor = None
+    jobs = []
+    for recipe in recipes:
+        size = LANES if recipe.plain and executor is not SPARE_CORES else 1
+        # Even batches, since a small last one would have narrower lanes compiled just for itself.
+        parts = split(len(items), math.ceil(len(items) / size))
+        jobs += [partial(work, recipe, items[part.start : part.stop]) for part in parts]
+    with progress(label, fits) as advance:
+        done = _run_elsewhere(jobs, executor, advance) if executor else []
+        done += engine.map_side_by_side(lambda job: job(advance), jobs[len(done) :])
+    results = [result for batch in done for result in batch]
+    return [results[start : start + len(items)] for start in range(0, fits, len(items))]
 
 
-def _play_folds(
-    targets: list[Column],
-    examples: list[recipes.Example],
-    recipe: Recipe,
-    plan: Plan,
-    folds: list[Fold],
-    advance: Advance = lambda _: None,
-) -> list[Outcome]:
-    parts = list(map(plan.rows, folds))
-    sets = [([examples[n] for n in train], seed) for train, _, seed in parts]
-    fits = recipes.fit(recipe, sets, bool(targets[0].labels), advance)
-    outcomes = []
-    for fitted, (_, test, _) in zip(fits, parts):
-        outputs = fitted.predict([examples[n][0] for n in test])
-        outcomes.append(Outcome(test, decoded(targets, outputs), outputs))
-    return outcomes
+def _plain_seconds(table: Table, recipe: Recipe) -> float:
+    """Roughly, for one fit in plain Python."""
+    n_in, n_out = (sum(column.width for column in side) for side in (table.inputs, table.targets))
+    shapes = [(recipe.settings["hidden"], 1 + n_in), (n_out, recipe.settings["hidden"])]
+    check_size(shapes)
+    epochs: float = recipe.settings["epochs"] / (1 if recipe.plain else 2)  # as it stops early
+    return engine.seconds_an_update(shapes) * len(table) * epochs * recipe.nets
+
+
+def _announce(table: Table, fits: int, seconds: float, is_compiled: bool) -> None:
+    """Of a long or large job, on standard error, whether or not that is a terminal."""
+    numbers = len(table) * sum(column.width for column in table.inputs + table.targets)
+    if is_compiled:
+        uncompiled = len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER
+        seconds = seconds / COMPILED_SPEED + uncompiled * fits
+    remarks = []
+    if seconds > LONG:
+        minutes = math.ceil(seconds / 60)
+        time = counted(minutes, "minute") if minutes < 120 else counted(minutes // 60, "hour")
+        remarks.append(f"This may take {time}{'' if is_compiled else ' in plain Python'}.")
+        if not find_spec("numba"):
+            remarks.append("The `fast` extra would make it far quicker, with the same result.")
+    at_once = min(fits, engine.cores()) if is_compiled else 1
+    if (size := numbers * BYTES_A_NUMBER * at_once) > LARGE:
+        remarks.append(f"It may need {math.ceil(size / 1e9)} GB of memory.")
+    if remarks:
+        print(*remarks, file=sys.stderr, flush=True)
 
 
 def _run_elsewhere(
-    work: Callable[..., list[Result]],
-    batches: list[list[Item]],
-    executor: Executor,
-    advance: Advance,
+    jobs: Sequence[Callable[[Advance], list[Result]]], executor: Executor, advance: Advance
 ) -> list[list[Result]]:
-    futures = [executor.submit(work, batch) for batch in batches]
+    """The results of all the jobs, or of the first few if the executor breaks."""
+    done = []
+    # Jobs are called off last, since doing that to a pool as it breaks upsets Python 3.10.
+    with ExitStack() as leaving, _opened(executor) as pool:
+        try:
+            futures = [pool.submit(job, _unwatched) for job in jobs] if pool else []
+            for future in futures:
+                leaving.callback(future.cancel)
+            for future in futures:
+                done.append(future.result())
+                advance(len(done[-1]))
+        except BrokenExecutor:
+            advance(0)
+            warnings.warn("a worker process was ended, so the rest runs here", stacklevel=4)
+    return done
+
+
+def _unwatched(_: float) -> None:
+    """Stands for `advance` in another process."""
+
+
+@contextmanager
+def _opened(executor: Executor) -> Iterator[Executor | None]:
+    """The user's executor as it is, or for SPARE_CORES a new pool if there can be one."""
+    if executor is not SPARE_CORES:
+        yield executor
+        return
     try:
-        for future in as_completed(futures):
-            advance(len(future.result()))
-    finally:
-        for future in futures:
-            future.cancel()
-    return [future.result() for future in futures]
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import active_children
+
+        pool = ProcessPoolExecutor(initializer=_end_with_parent)
+    except (ImportError, NotImplementedError, OSError):  # as in a browser
+        yield None
+        return
+    with pool:
+        try:
+            yield pool
+        finally:  # after Ctrl-C or an error, their work is not waited for
+            for worker in active_children():
+                worker.kill()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -12,9 +12,9 @@ from neuralobj.data.settings import check_int, check_size
 from neuralobj.errors import InputError, errors_at
 from neuralobj.net import Net
 from neuralobj.options import inner_bias
-from neuralobj.study.fitted import Fitted
 from neuralobj.study.problem import LARGEST
-from neuralobj.study.scales import NARROWEST, Scale, TargetScale
+from neuralobj.study.recipes import Fitted
+from neuralobj.study.scales import NARROWEST, Scale, Scales, TargetScale
 from neuralobj.tables.new_rows import Schema
 from neuralobj.tables.table import Column
 from neuralobj.two_layer import backpropagation
@@ -33,8 +33,8 @@ def predictor_text(schema: Schema, fitted: Fitted) -> str:
     lists = {
         "inputs": list(map(_column_fields, schema.inputs)),
         "targets": list(map(_column_fields, schema.targets)),
-        "input_scales": [scale._asdict() for scale in fitted.input_scales],
-        "target_scales": [scale._asdict() for scale in fitted.target_scales],
+        "input_scales": [scale._asdict() for scale in fitted.scales.inputs],
+        "target_scales": [scale._asdict() for scale in fitted.scales.targets],
         "nets": [
             {
                 "bias": net.bias[0],
@@ -83,7 +83,7 @@ def parse_predictor(text: str) -> tuple[Schema, Fitted]:
             raise InputError('"target_scales" does not fit "targets"')
         nets = _each(saved, "nets", _net, len(scales), len(target_scales))
         schema = Schema(inputs, targets, layout, field(saved, "has_header", bool))
-    return schema, Fitted(scales, target_scales, nets)
+    return schema, Fitted(Scales(scales, target_scales), nets)
 
 
 def _each(saved: Document, name: str, read: Any, *sizes: int) -> list[Any]:

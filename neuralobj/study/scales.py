@@ -1,17 +1,22 @@
-"""How columns are brought into a net's range, as fitted on the training rows alone."""
+"""How columns are brought into a net's range, as fitted on the training rows alone.
+
+A column has one place if it is numbers or two categories, and otherwise one for each category.
+"""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from neuralobj.data.scaling import HIGH, LOW, rescale
+from neuralobj.data import Examples, Vectors
+from neuralobj.data.scaling import rescale
 from neuralobj.kernel import Vector
+from neuralobj.tables.table import Column, Table
 
 NARROWEST = 1e-150  # a column whose values span less is constant
 ROUNDING = 1e-13  # and so is one that spans less than this share of its size
 BEYOND_CHANCE = 2  # standard errors, from which a target differs where a value is missing
 
-Values = Sequence[float | None]
+Values = Sequence[Any]  # in one place, a number for each row, or None for a gap
 
 
 class Scale(NamedTuple):
@@ -24,13 +29,12 @@ class Scale(NamedTuple):
     most: float
     deviation: float | None  # to a mean of 0 and a deviation of 1; if None, to 0.1 up to 0.9
 
-    def apply(self, columns: Sequence[Values]) -> Vector:
+    def apply(self, places: list[Values]) -> Vector:
         place, is_gap, mean, least, most, deviation = self
-        filled = _gaps(columns[place]) if is_gap else columns[place]
-        numbers = [mean if x is None else x for x in filled]
+        values = _gaps(places[place]) if is_gap else places[place]
         if deviation is None:
-            return [rescale(x, least, most) for x in numbers]
-        return [(x - mean) / deviation if deviation else 0.0 for x in numbers]
+            return [rescale(mean if x is None else x, least, most) for x in values]
+        return [0.0 if x is None or not deviation else (x - mean) / deviation for x in values]
 
 
 class TargetScale(NamedTuple):
@@ -38,8 +42,8 @@ class TargetScale(NamedTuple):
 
     least: float
     most: float
-    low: float = LOW
-    high: float = HIGH
+    low: float
+    high: float
 
     def apply(self, column: Sequence[float]) -> Vector:
         least, most, low, high = self
@@ -47,25 +51,46 @@ class TargetScale(NamedTuple):
             return [(low + high) / 2] * len(column)
         return [low + (high - low) * ((x - least) / (most - least)) for x in column]
 
-    def undo(self, y: float) -> float:
-        return self.least + (y - self.low) / (self.high - self.low) * (self.most - self.least)
+    def undo(self, outputs: Vector) -> Vector:
+        least, most, low, high = self
+        return [least + (y - low) / (high - low) * (most - least) for y in outputs]
+
+
+class Scales(NamedTuple):
+    inputs: list[Scale]
+    targets: list[TargetScale]
+
+    def vectors(self, places: list[Values], bias: tuple[float, ...]) -> Vectors:
+        return Vectors(zip(*(scale.apply(places) for scale in self.inputs)), len(self.inputs), bias)
+
+    def examples(self, table: Table, bias: tuple[float, ...]) -> Examples:
+        targets = map(TargetScale.apply, self.targets, encode(table.targets))
+        inputs = self.vectors(encode(table.inputs), bias)
+        return Examples(inputs, Vectors(zip(*targets), len(self.targets)), range(len(table)))
+
+
+def encode(columns: list[Column]) -> list[Values]:
+    """The values in each of these columns' places."""
+    places: list[Values] = []
+    for column in columns:
+        places += zip(*map(column.encode, column.values)) if column.labels else [column.values]
+    return places
 
 
 def is_constant(least: float, most: float) -> bool:
     return most - least < max(NARROWEST, ROUNDING * abs(most))
 
 
-def input_scales(
-    columns: Sequence[Values], targets: Sequence[Sequence[float]], standard: bool
-) -> list[Scale]:
-    """One for each column, and then one for each whose gaps tell something."""
+def fit_scales(table: Table, standard: bool, levels: tuple[float, float]) -> Scales:
+    """An input for each place, and then one for each whose gaps tell something."""
+    columns, targets = encode(table.inputs), encode(table.targets)
     scales = [_fit(place, False, column, standard) for place, column in enumerate(columns)]
     for place, column in enumerate(columns):
         if 0 < column.count(None) < len(column):
             gaps, is_all_it_says = _gaps(column), scales[place].least == scales[place].most
             if is_all_it_says or any(_are_related(gaps, target) for target in targets):
                 scales.append(_fit(place, True, gaps, standard))
-    return scales
+    return Scales(scales, [TargetScale(float(min(x)), float(max(x)), *levels) for x in targets])
 
 
 def _gaps(column: Values) -> Vector:

@@ -15,7 +15,7 @@ from neuralobj import (
     load_predictor,
     train_predictor,
 )
-from neuralobj.study import differences, processes
+from neuralobj.study import intervals, running
 
 LINE = [(x, 1000 + 50 * x) for x in range(-8, 8)]
 QUICK = {"k": 2, "runs": 3, "epochs": 20, "seed": 1}
@@ -89,7 +89,7 @@ def test_luck_is_seldom_called_a_difference(comparisons):
         baseline, *others = (
             [rng.random() < 0.6 for _ in range(30)] for _ in range(1 + comparisons)
         )
-        claims += any(differences.of_shares(x, baseline, comparisons).is_real for x in others)
+        claims += any(intervals.of_shares(x, baseline, 0.05 / comparisons).is_real for x in others)
     assert claims <= 14
 
 
@@ -106,14 +106,12 @@ def test_a_long_command_in_plain_python_takes_every_core(cli, monkeypatch):
     arguments = ["compare", "xor", "--runs", "3", "--epochs", "50", "--seed", "1"]
     expected, pools = cli(*arguments), []
     monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
-    monkeypatch.setattr(processes, "WORTH_PROCESSES", 0)
-    monkeypatch.setattr(processes.engine, "cores", lambda: 2)
-    pool_for = processes.SpareCores.pool_for
-    monkeypatch.setattr(
-        processes.SpareCores, "pool_for", lambda *a: pools.append(pool_for(*a)) or pools[-1]
-    )
+    monkeypatch.setattr(running, "WORTH_PROCESSES", 0)
+    monkeypatch.setattr(running.engine, "cores", lambda: 2)
+    submit = ProcessPoolExecutor.submit
+    monkeypatch.setattr(ProcessPoolExecutor, "submit", lambda *a: pools.append(a) or submit(*a))
     assert cli(*arguments) == expected
-    assert isinstance(pools[0], ProcessPoolExecutor)
+    assert len(pools) == 3
 
 
 def test_a_predictor_keeps_its_output_bias(tmp_path):

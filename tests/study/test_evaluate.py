@@ -9,8 +9,8 @@ import pytest
 from support import XOR, needs, python
 
 from neuralobj import InputError, create_two_layer_net, dataset, evaluate
-from neuralobj.study.folds import Fold, plan_folds
-from neuralobj.study.interval import mean_margin, t_quantile
+from neuralobj.study.folds import cut
+from neuralobj.study.intervals import mean_margin, t_quantile
 from neuralobj.tables.table import Table
 
 FRUIT = "name,weight,colour,kind\n" + "".join(
@@ -83,8 +83,8 @@ def test_how_a_target_is_taken(brief, write):
 
 
 def test_each_run_tests_every_row_once_on_new_folds():
-    plan = plan_folds(Table.from_examples(LINE[:7]), 3)
-    runs = [[plan.rows(Fold(seed, n)) for n in range(3)] for seed in (1, 2)]
+    table = Table.from_examples(LINE[:7])
+    runs = [[cut(table, 3, (seed, n)) for n in range(3)] for seed in (1, 2)]
     for folds in runs:
         assert sorted(n for _, test, _ in folds for n in test) == list(range(7))
         assert all(sorted(train + test) == list(range(7)) for train, test, _ in folds)
@@ -92,7 +92,7 @@ def test_each_run_tests_every_row_once_on_new_folds():
 
 
 def test_a_held_out_row_cannot_touch_its_fold_s_answers(brief):
-    _, (changed, *others), _ = plan_folds(Table.from_examples(LINE), 2).rows(Fold(1, 0))
+    _, (changed, *others), _ = cut(Table.from_examples(LINE), 2, (1, 0))
     outlier = [(1e6, -1e6) if n == changed else row for n, row in enumerate(LINE)]
     first, second = (evaluate(data, **QUICK).predictions for data in (LINE, outlier))
     assert [first[n] for n in others] == [second[n] for n in others]
@@ -151,8 +151,8 @@ def test_a_dask_cluster_gives_the_same_numbers():
 
 def test_a_long_job_without_numba_says_so_at_its_start():
     done = python(
-        "import sys; sys.modules['numba'] = None; from neuralobj.study import evaluation, recipes;"
-        "recipes.fit = lambda *_: sys.exit(); evaluation.evaluate('voting')"
+        "import sys; sys.modules['numba'] = None; from neuralobj.study import evaluation;"
+        "evaluation.fit = lambda *_: sys.exit(); evaluation.evaluate('voting')"
     )
     assert "`fast`" in done.stderr
 

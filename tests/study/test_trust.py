@@ -9,11 +9,12 @@ from support import ROOT, XOR, needs
 from tools.coverage import covered
 
 from neuralobj import InputError, evaluate, read_data
-from neuralobj.study import cost, recipes
-from neuralobj.study.folds import plan_folds
-from neuralobj.study.interval import accuracy_interval, wilson_interval
+from neuralobj.study import recipes, running
+from neuralobj.study.folds import all_folds, check_k, cut, gather
+from neuralobj.study.intervals import accuracy_interval, wilson_interval
 from neuralobj.study.problem import load
-from neuralobj.study.scales import input_scales
+from neuralobj.study.scales import fit_scales
+from neuralobj.tables.table import Column, Table
 
 CASES = ROOT / "tests" / "tables" / "cases"
 QUICK = {"k": 2, "runs": 1, "hidden": 2, "seed": 1}
@@ -23,12 +24,11 @@ def test_copies_stay_in_one_fold():
     rng = random.Random(1)
     thrice = read_data(([rng.random() for _ in range(20)] * 3, ["a", "b"] * 30))
     for table in (read_data(CASES / "dup-twice.csv", target="y"), thrice):
-        plan = plan_folds(table, 5)
-        for train, test, _ in map(plan.rows, plan.folds(1, 1)):
+        for train, test, _ in (cut(table, 5, fold) for fold in all_folds(5, 1, 1)):
             assert sorted(train + test) == list(range(len(table)))
             assert {table[n] for n in train}.isdisjoint(table[n] for n in test)
     with pytest.raises(InputError, match="20 different rows allow 20"):
-        plan_folds(thrice, 21)
+        check_k(thrice, 21)
 
 
 def test_coarse_inputs_are_bound_to_repeat():
@@ -45,8 +45,8 @@ def test_copies_score_chance_and_xor_is_learned():
 
 def test_folds_are_stratified():
     labels = list("a" * 5 + "b" * 10 + "c" * 20)
-    plan = plan_folds(read_data((list(range(35)), labels)), 5)
-    for _, test, _ in map(plan.rows, plan.folds(1, 2)):
+    table = read_data((list(range(35)), labels))
+    for _, test, _ in (cut(table, 5, fold) for fold in all_folds(5, 2, 1)):
         assert "".join(sorted(labels[n] for n in test)) == "abbcccc"
 
 
@@ -54,7 +54,8 @@ def test_a_gap_is_an_input_where_it_tells_something(brief):
     assert evaluate(CASES / "blank-flag.csv", target="y", **QUICK).score.mean == 1
     column = [None if n % 2 else n for n in range(20)]
     for target, inputs in ([n % 2 for n in range(20)], 2), ([n // 10 for n in range(20)], 1):
-        assert len(input_scales([column], [target], True)) == inputs
+        table = Table([Column("x", column)], [Column("y", target)])
+        assert len(fit_scales(table, True, (0.1, 0.9)).inputs) == inputs
 
 
 def test_plain_folds_may_differ_in_their_inputs(brief):
@@ -77,15 +78,15 @@ def test_a_score_far_below_chance_does_not_rule_out_chance():
 def test_a_patients_rows_stay_in_one_fold(write):
     rows = "".join(f"P{n % 6},{n}.5,{'ab'[n % 2]}\n" for n in range(18))
     table = read_data(write("patient_id,x,y\n" + rows), target="y")
-    plan = plan_folds(table, None)
-    held_out = sorted(sorted(plan.rows(fold)[1]) for fold in plan.folds(1, 1))
+    k = check_k(table, None)
+    held_out = sorted(sorted(cut(table, k, fold)[1]) for fold in all_folds(k, 1, 1))
     assert held_out == [[n, n + 6, n + 12] for n in range(6)]
     assert [column.name for column in table.inputs] == ["x"]
 
 
 def groups_in(write, header, rows):
     table = read_data(write(header + "\n" + "\n".join(rows)), target="y")
-    return plan_folds(table, None).groups
+    return gather(table.groups)
 
 
 def test_ids_group_rows_however_few_repeat(write):
@@ -113,12 +114,12 @@ def test_intervals_cover_the_truth(problem):
 
 @pytest.mark.parametrize("has_numba", [False, True])
 def test_long_and_large_runs_say_so(monkeypatch, capsys, has_numba):
-    monkeypatch.setattr(cost, "find_spec", lambda _: has_numba)
+    monkeypatch.setattr(running, "find_spec", lambda _: has_numba)
     table = load(XOR, None, None, {})
-    cost.announce(table, [recipes.FOR_CLASSES], 1)
+    running.run("", table, lambda _, items, __: items, [recipes.FOR_CLASSES], [0])
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(cost, "BYTES_A_NUMBER", 10**9)
-    cost.announce(table, [recipes.FOR_CLASSES], 100_000)
+    monkeypatch.setattr(running, "BYTES_A_NUMBER", 10**9)
+    running.run("", table, lambda _, items, __: items, [recipes.PLAIN], [0] * 100_000)
     said = capsys.readouterr().err
     assert "This may take" in said
     assert "GB of memory" in said

@@ -13,8 +13,8 @@ import sys
 import warnings
 
 from neuralobj import evaluate
-from neuralobj.study.folds import plan_folds
-from neuralobj.study.scoring import Outcome, score_runs
+from neuralobj.study.evaluation import Evaluation, Outcome
+from neuralobj.study.folds import all_folds, cut
 from neuralobj.tables.table import Column, Table
 
 K = 10
@@ -28,9 +28,9 @@ ERRORS = {  # each with a variance of 1
 def threshold(x, y, distance):
     """A learned function, and its true accuracy."""
     a, b = (statistics.fmean(u for u, label in zip(x, y) if label == c) for c in (0, 1))
-    cut, below = (a + b) / 2, statistics.NormalDist().cdf
-    accuracy = (below(cut + distance) + below(distance - cut)) / 2
-    return lambda u: int((u > cut) == (b > a)), accuracy if b > a else 1 - accuracy
+    middle, below = (a + b) / 2, statistics.NormalDist().cdf
+    accuracy = (below(middle + distance) + below(distance - middle)) / 2
+    return lambda u: int((u > middle) == (b > a)), accuracy if b > a else 1 - accuracy
 
 
 def line(x, y, _):
@@ -61,12 +61,13 @@ def covered(rng, problem, rows, runs):
     (x, y), distance = draw(rng, problem, rows), DISTANCES.get(problem)
     learn, labels = (line, ()) if distance is None else (threshold, (0, 1))
     table = Table([Column("x", x)], [Column("y", y, labels)])
-    plan, outcomes = plan_folds(table, K), []
-    for train, test, _ in map(plan.rows, plan.folds(rng.getrandbits(32), runs)):
+    outcomes = []
+    for fold in all_folds(K, runs, rng.getrandbits(32)):
+        train, test, _ = cut(table, K, fold)
         answer, _ = learn([x[n] for n in train], [y[n] for n in train], distance)
         outcomes.append(Outcome(test, [answer(x[n]) for n in test]))
     _, truth = learn(x, y, distance)
-    scores = (score_runs(table, plan, some)[0] for some in (outcomes[:K], outcomes))
+    scores = (Evaluation(table, K, 0, None, some).score for some in (outcomes[:K], outcomes))
     return [score.low <= truth <= score.high for score in scores]
 
 

@@ -24,7 +24,7 @@ from neuralobj import create_neural_net, create_two_layer_net, dataset, evaluate
 from neuralobj.backprop import k_fold_validation
 from neuralobj.data.folds import split
 from neuralobj.generator import seeds
-from neuralobj.study.folds import Fold, plan_folds
+from neuralobj.study.folds import cut
 from tests.tools.benchmark import peers
 
 ROOT = Path(__file__).parents[3]
@@ -201,7 +201,7 @@ def quality(sources=("voting", "wine", "mpg"), runs=10, **options):
         line = f"{source}: neuralobj {result.score.mean:.4f} in {time.perf_counter() - begun:.0f} s"
         if is_present("scikit-learn"):
             parts = [
-                [plan_folds(result.table, 10).rows(Fold(seed, n))[:2] for n in range(10)]
+                [cut(result.table, 10, (seed, n))[:2] for n in range(10)]
                 for seed in seeds(1, runs)
             ]
             for kind in ("MLP", "forest"):
