@@ -1,21 +1,26 @@
 """Two classic AI-course neural networks, true to the last digit, and a checker for ports."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from neuralobj.errors import InputError
-from neuralobj.single_layer import create_neural_net
-from neuralobj.two_layer import create_two_layer_net
+if sys.version_info < (3, 10):  # noqa: UP036
+    _too_old = "neuralobj needs Python 3.10 or later, and this is {}.{}".format(*sys.version_info)
+    raise (SystemExit if sys.argv[:1] == ["-m"] else ImportError)(_too_old)
 
 if TYPE_CHECKING:
+    from neuralobj.checker.suite import run_suite
     from neuralobj.checker.verdict import assert_matches, check
     from neuralobj.data.datasets import dataset
+    from neuralobj.errors import InputError
     from neuralobj.grader.grading import grade
     from neuralobj.loading import load_net
+    from neuralobj.single_layer import create_neural_net
     from neuralobj.study.comparing import compare
     from neuralobj.study.evaluation import evaluate
     from neuralobj.study.predictor import load_predictor, train_predictor
     from neuralobj.tables.reading import read_data
+    from neuralobj.two_layer import create_two_layer_net
 
 __version__ = "0.2.0"
 __all__ = [
@@ -31,20 +36,25 @@ __all__ = [
     "load_net",
     "load_predictor",
     "read_data",
+    "run_suite",
     "train_predictor",
 ]
 
 # Imported on first use, since start-up is most of the time that `neuralobj run` takes.
 _HOMES = {
+    "InputError": "errors",
     "assert_matches": "checker.verdict",
     "check": "checker.verdict",
     "compare": "study.comparing",
+    "create_neural_net": "single_layer",
+    "create_two_layer_net": "two_layer",
     "dataset": "data.datasets",
     "evaluate": "study.evaluation",
     "grade": "grader.grading",
     "load_net": "loading",
     "load_predictor": "study.predictor",
     "read_data": "tables.reading",
+    "run_suite": "checker.suite",
     "train_predictor": "study.predictor",
 }
 

@@ -1,13 +1,15 @@
 """Sessions: definitions of data and nets, and the messages sent to those nets, in Scheme."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TextIO
 
 from neuralobj.data.settings import check_size, count_weights
 from neuralobj.data.signatures import FilePath, NetObject
-from neuralobj.data.text_files import check_path, read_text, shipped
+from neuralobj.data.text_files import check_path, read_text
+from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.errors import InputError, errors_at, shorten
+from neuralobj.extras.help import MESSAGES
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_displayed, format_form
@@ -16,6 +18,8 @@ from neuralobj.single_layer import create_neural_net
 from neuralobj.two_layer import create_two_layer_net
 
 Factory = Callable[..., NetObject]
+
+OPTIONS = {"train": ["epochs", "learning_rate"], "trace": ["working"], "reset": ["seed"]}
 
 
 class Definition(NamedTuple):
@@ -29,15 +33,23 @@ class Step(NamedTuple):
     net: int  # its place in Session.nets
     message: str
     data: Any
+    options: Mapping[str, Any]
     is_displayed: bool = False  # whether what the message returns is printed
     text_before: str = ""  # what the session displays between the step before and this one
 
 
 class Session(NamedTuple):
-    name: str
+    name: object  # which its errors start with, unless it is None
     nets: list[Definition]
     steps: list[Step]
     last_text: str = ""  # what it displays after the last step
+
+    def place(self, line: int) -> str:
+        return f"line {line}" if self.name is None else f"{self.name}: line {line}"
+
+    @property
+    def has_bad_operation(self) -> bool:
+        return any(step.message not in MESSAGES for step in self.steps)
 
 
 def factory_named(name: str) -> Factory | None:
@@ -50,22 +62,17 @@ def factory_named(name: str) -> Factory | None:
     return None
 
 
-def built_in_sessions() -> list[str]:
-    """The names of the conformance suite's sessions."""
-    return sorted(name.removesuffix(".scm") for name in os.listdir(shipped("sessions")))
-
-
 def read_session(path: FilePath) -> Session:
     """A session file, or a built-in session by name."""
     with errors_at(path):
-        file = shipped("sessions", f"{path}.scm") if path in built_in_sessions() else path
+        file = built_in_sessions().get(check_path(path), path)
         if not os.path.exists(check_path(file)) and not os.path.splitext(file)[1]:
-            raise InputError(f"no such file, nor one of {', '.join(built_in_sessions())}")
+            raise InputError("no such file, nor a session that `neuralobj test --list` shows")
         return parse_session(read_text(file), path)
 
 
 def parse_session(text: str, name: object = "session") -> Session:
-    session = Session(str(name), [], [])
+    session = Session(name, [], [])
     data: dict[str, Any] = {}
     nets: dict[str, int] = {}
     displayed: list[str] = []  # since the last step
@@ -116,20 +123,40 @@ def _value(form: Any, data: dict[str, Any]) -> Any:
     return form
 
 
+def _arguments(forms: list[Any], data: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """The values of a call's plain arguments, and of its #:keywords by their names in Python."""
+    values, options, rest = [], {}, iter(forms)
+    for form in rest:
+        if not _is_keyword(form):
+            values.append(_value(form, data))
+            continue
+        option, value = form[2:].lower().replace("-", "_"), next(rest, None)
+        if value is None or _is_keyword(value):
+            raise InputError(f"{shorten(form)} needs a value")
+        if option in options:
+            raise InputError(f"{shorten(form)} is given twice")
+        options[option] = _value(value, data)
+    return values, options
+
+
+def _is_keyword(form: Any) -> bool:
+    return isinstance(form, Symbol) and form.startswith("#:")
+
+
+def _require_known(owner: str, options: Iterable[str], known: Collection[str]) -> None:
+    def keyword(option: str) -> str:
+        return "#:" + option.replace("_", "-")
+
+    for option in options:
+        if option not in known:
+            others = " ".join(map(keyword, known)) or "none"
+            raise InputError(f"{owner} has no option {shorten(keyword(option))}; it has {others}")
+
+
 def _definition(line: int, factory: Factory, form: list[Any], data: dict[str, Any]) -> Definition:
     expected = "inputs outputs" if factory is create_neural_net else "inputs hidden outputs"
-    options, sizes, arguments = dict(factory.__kwdefaults__ or {}), [], iter(form[1:])
-    for argument in arguments:
-        if not (isinstance(argument, Symbol) and argument.startswith("#:")):
-            sizes.append(_value(argument, data))
-            continue
-        option, value = argument[2:].lower().replace("-", "_"), next(arguments, None)
-        if option not in options:
-            known = " ".join("#:" + name.replace("_", "-") for name in options)
-            raise InputError(f"{head(form)} has no option {shorten(argument)}; it has {known}")
-        if value is None:
-            raise InputError(f"{argument} needs a value")
-        options[option] = _value(value, data)
+    sizes, options = _arguments(form[1:], data)
+    _require_known(head(form), options, factory.__kwdefaults__ or {})
     if len(sizes) != len(expected.split()):
         raise InputError(f"expected ({head(form)} {expected}), not {shorten(format_form(form))}")
     net = data_members(factory(*sizes, **options))
@@ -153,7 +180,7 @@ def _statement(
 
 
 def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> Step:
-    if not (head(form) and len(form) in (2, 3)):
+    if not (head(form) and len(form) > 1):
         raise _refusal(form)
     is_message = is_quoted(form[1]) and isinstance(form[1][1], Symbol)
     if form[0] not in nets:
@@ -162,8 +189,11 @@ def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> S
         raise _refusal(form)
     if not is_message:
         raise InputError(f"a message is a quoted name, as in ({shorten(form[0])} 'test data)")
-    argument = _value(form[2], data) if len(form) == 3 else None
-    return Step(line, nets[form[0]], str(form[1][1]), argument)
+    message, (values, options) = str(form[1][1]), _arguments(form[2:], data)
+    if len(values) > 1:
+        raise InputError(f"a message takes one value, in {shorten(format_form(form))}")
+    _require_known(f"'{shorten(message)}", options, OPTIONS.get(message, []))
+    return Step(line, nets[form[0]], message, values[0] if values else None, options)
 
 
 def play(session: Session, out: TextIO | None = None) -> Iterator[tuple[Step, Net]]:
@@ -171,16 +201,19 @@ def play(session: Session, out: TextIO | None = None) -> Iterator[tuple[Step, Ne
     objects = [create_object(definition.net, out) for definition in session.nets]
     for step in session.steps:
         print(step.text_before, end="", file=out)
-        with errors_at(f"{session.name}: line {step.line}"):
-            value = objects[step.net](step.message, step.data)
+        with errors_at(session.place(step.line)):
+            value = objects[step.net](step.message, step.data, **step.options)
         if step.is_displayed:
-            print(format_displayed(_with_vectors(value)), end="", file=out)
+            print(format_displayed(_as_scheme(step, value)), end="", file=out)
         yield step, data_members(objects[step.net])
     print(session.last_text, end="", file=out)
 
 
-def _with_vectors(value: Any) -> Any:
-    """A message's result, with each row of numbers as a Scheme vector."""
+def _as_scheme(step: Step, value: Any) -> Any:
+    """A message's result, with each row of numbers as a vector, and an explanation as its text."""
+    if step.message == "explain":
+        return str(value)
     if not isinstance(value, list):
         return value
-    return list(map(_with_vectors, value)) if isinstance(value[0], list) else tuple(value)
+    is_nested = any(isinstance(item, list | tuple) for item in value)
+    return [_as_scheme(step, item) for item in value] if is_nested else tuple(value)

@@ -12,9 +12,9 @@ import shlex
 import shutil
 
 import pytest
-from support import ROOT, TRANSCRIPTS, use_rounded_exp
+from support import ROOT, use_rounded_exp
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), TRANSCRIPTS / "README.md"]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?:<!-- needs (\w+) -->\n)?^( *)```(\w+)\n(.*?)^ *```", re.S | re.M)
 PROGRAMS = ("sbcl", "racket", "cc")
 FLAGS = doctest.ELLIPSIS

@@ -1,3 +1,4 @@
+import configparser
 import re
 
 import pytest
@@ -24,10 +25,12 @@ def test_the_platform_s_exp_moves_only_the_last_digits(session, engine):
 def test_every_pair_is_whole_and_listed():
     names = {path.stem for path in SESSIONS}
     assert names == {path.stem for path in TRANSCRIPTS.glob("*.txt")}
-    readme = (TRANSCRIPTS / "README.md").read_text()
-    assert [name for name in names if f"`{name}`" not in readme] == []
+    assert sorted((TRANSCRIPTS / "ORDER").read_text().split()) == sorted(names)
 
 
-def test_the_built_in_sessions_are_those_of_the_suite():
-    shipped = {path.name: path.read_text() for path in ROOT.glob("neuralobj/data/sessions/*")}
-    assert shipped == {path.name: path.read_text() for path in SESSIONS}
+def test_the_wheel_has_every_folder():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    folders = (path.parent.relative_to(ROOT) for path in ROOT.glob("neuralobj/**/__init__.py"))
+    packages = {".".join(folder.parts) for folder in folders}
+    assert set(setup["options"]["packages"].split()) == packages | {"neuralobj.transcripts"}

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from neuralobj.checker.quotes import LONGEST_QUOTE, quoted
 from neuralobj.checker.scanner import scan
+from neuralobj.programs.process import Finished
 
 _SIGNS = re.compile(
     r"""Unhandled\ [A-Z] | debugger\ invoked | Exception\ in\ thread | panicked\ at
@@ -38,6 +39,15 @@ def crash_in(text: str) -> tuple[int, str] | None:
         if line.startswith(_BACKTRACES) and not backtrace:
             backtrace = n, quoted(line)
     return backtrace
+
+
+def ending(finished: Finished) -> str:
+    """How a program that failed has ended. Quotes its error, or else its last line."""
+    status, said = finished.status, finished.errors.strip()
+    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    error = crash_in(said)
+    last_words = quoted(error[1] if error else said.split("\n")[-1])
+    return f"It {how}: {last_words}" if said else f"It {how}."
 
 
 def _is_label(line: str, below: str) -> bool:

@@ -150,7 +150,9 @@ class Diagnoser:
             mistake.description.format(f"{mistake.value or 0:.12g}") for mistake in mistakes
         ]
         fixes = [FIXES[m.id].format(**net.settings, starting_weights=start) for m in mistakes]
-        explanation = (
-            f"Consistent with a port that {', and '.join(descriptions)}. Fix: {'; '.join(fixes)}."
+        return Cause(
+            [mistake.id for mistake in mistakes],
+            f"Consistent with a port that {', and '.join(descriptions)}.",
+            f"{'; '.join(fixes)}.",
+            {mistake.id: mistake.value for mistake in mistakes if mistake.value is not None},
         )
-        return Cause([mistake.id for mistake in mistakes], explanation)

@@ -36,7 +36,7 @@ def roundings(numbers: Sequence[Number], fallback: int) -> list[float]:
             return fallback
         return min(decimals, first_digit + positional_digits) if number.value else decimals
 
-    return [0.5 * 0.1 ** max(0, last_decimal(number)) for number in numbers]
+    return [0.5 * 0.1 ** max(-308, last_decimal(number)) for number in numbers]
 
 
 def most_decimals(numbers: Iterable[Number]) -> int:

@@ -1,6 +1,7 @@
 """What a session should print: the text, and each number in it with what it stands for."""
 
 import io
+from collections.abc import Collection
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,10 +15,12 @@ from neuralobj.kernel import Matrix, Vector
 from neuralobj.messages import create_object
 from neuralobj.net import Net
 from neuralobj.options import not_at_default
+from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_number
 from neuralobj.session import Session, Step, play
 
 OUTPUT, ERROR, TRACE, VALUE = "output", "error", "trace", "value"
+NEEDS = ("two", "seed", "trace", "exact")  # what a session may need of a port
 
 
 class Slot(NamedTuple):
@@ -31,6 +34,7 @@ class Slot(NamedTuple):
     examples: Examples | None = None  # of a test
     quantity: str | None = None  # of a trace
     update: int = 0
+    example: int = 0  # the number of the one that the update learns from
 
     @property
     def n_in(self) -> int:
@@ -63,6 +67,27 @@ class Reference(NamedTuple):
     def may_print_negatives(self) -> bool:
         return any(slot.kind in (TRACE, VALUE) for slot in self.slots)
 
+    def needs(self, among: Collection[str] = NEEDS) -> list[str]:
+        nets = self.session.nets
+        needs = {
+            "two": any(not net.exact for _, net, _ in nets),
+            "seed": any(seeded for _, _, seeded in nets),
+            "trace": any(step.message == "trace" for step in self.session.steps),
+            "exact": "exact" in among and self._differs_in_floats(),
+        }
+        return [need for need in NEEDS if need in among and needs[need]]
+
+    def _differs_in_floats(self) -> bool:
+        def floats(data: Any) -> Any:
+            is_nested = isinstance(data, list | tuple)
+            return list(map(floats, data)) if is_nested else data if data is None else inexact(data)
+
+        nets = [
+            d._replace(net=d.net._replace(weights=floats(d.net.weights))) for d in self.session.nets
+        ]
+        steps = [step._replace(data=floats(step.data)) for step in self.session.steps]
+        return make_reference(self.session._replace(nets=nets, steps=steps)).text != self.text
+
     def net_of(self, slot: Slot) -> Net:
         return self.session.nets[self.session.steps[slot.step].net].net
 
@@ -74,8 +99,6 @@ def make_reference(session: Session) -> Reference:
     _require_repeatable(session)
     printed = io.StringIO()
     found = [b for n, played in enumerate(play(session, printed)) for b in blocks_of(n, *played)]
-    if not found:
-        raise InputError(f"{session.name}: it has no 'test or 'trace, so no numbers to compare")
     return Reference(
         session,
         printed.getvalue(),
@@ -98,7 +121,7 @@ def _require_repeatable(session: Session) -> None:
             net.shuffled or step.net not in known
         ):
             raise InputError(
-                f"{session.name}: line {line}: this net has no repeatable answer; give it a"
+                f"{session.place(line)}: this net has no repeatable answer; give it a"
                 " #:seed, or give it #:shuffle #f and send it set-weights first"
             )
 
@@ -109,11 +132,13 @@ def blocks_of(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
     message = f"'{step.message} on line {step.line} of the session"
 
     def add_update(title: str, quantities: Quantities) -> None:
-        update = len(blocks) // len(quantities)
+        update, example = len(blocks) // len(quantities), int(title.split()[-1])
         for name, rows in quantities.items():
             numbers = unsigned_zeros(list(chain(*rows)))
             its_title = f"{message}, {title.lower()}, {name}"
-            slot = Slot(TRACE, n, its_title, len(numbers), len(rows[0]), None, name, update)
+            slot = Slot(
+                TRACE, n, its_title, len(numbers), len(rows[0]), None, name, update, example
+            )
             blocks.append((slot, numbers))
 
     if step.message == "trace":

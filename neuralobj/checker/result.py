@@ -1,8 +1,8 @@
-"""What `check` returns."""
+"""What `check` returns, and `test` for each session."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Difference(NamedTuple):
@@ -12,29 +12,50 @@ class Difference(NamedTuple):
     line: int
 
 
-class Cause(NamedTuple):
+@dataclass(frozen=True)
+class Cause:
     ids: list[str]
-    explanation: str
+    description: str  # of the port
+    fix: str
+    values: Mapping[str, float] = field(default_factory=dict)  # such as the rate, by id
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.description} Fix: {self.fix}"
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"ids": self.ids, "explanation": self.explanation}
 
     def lines(self, is_first: bool) -> list[str]:
         title = f"{'Likely cause' if is_first else 'Or'} [{' + '.join(self.ids)}]:"
-        return [title, *("  " + part for part in re.split(r" (?=Fix: )", self.explanation))]
+        return [title, f"  {self.description}", f"  Fix: {self.fix}"]
 
 
 @dataclass(frozen=True)
 class Result:
     """True if the output passes. str() gives the whole explanation."""
 
-    verdict: str  # identical, equivalent, inconclusive, different, or for a file unreadable
+    verdict: str  # identical, equivalent, inconclusive, different, unreadable or skipped
     reason: str
     first_difference: Difference | None = None
     causes: list[Cause] = field(default_factory=list)  # alternatives
+    place: str = ""  # of the first difference within its message, with no word of the session
     notes: list[str] = field(default_factory=list)
+    diff: list[str] = field(default_factory=list)
     file: str = "output"
     strict: bool = False
 
     def __bool__(self) -> bool:
         return self.verdict == "identical" or (self.verdict == "equivalent" and not self.strict)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "file": self.file,
+            "verdict": self.verdict,
+            "reason": " ".join([self.reason, *self.notes]),
+            "first_difference": self.first_difference and self.first_difference._asdict(),
+            "causes": [cause.as_dict() for cause in self.causes],
+        } | ({"diff": "\n".join(self.diff)} if self.diff else {})
 
     def __str__(self) -> str:
         lines = [f"{self.file}: {self.verdict}", self.reason]
@@ -44,6 +65,6 @@ class Result:
             lines += [f"  expected {expected}", f"  found    {found}"]
         for n, cause in enumerate(self.causes):
             lines += cause.lines(is_first=n == 0)
-        return "\n  ".join(lines + self.notes)
+        return "\n".join(["\n  ".join(lines + self.notes), *self.diff])
 
     __repr__ = __str__

@@ -130,6 +130,13 @@ def _line(text: str, line: int) -> Line:
     return Line(text, (*all_words, *words_in(text[end:])), numbers, counter)
 
 
+def number_from(word: str, value: float, line: int) -> Number:
+    """For a word that is known to be a number, with this value."""
+    match = _NUMBER.fullmatch(word.replace(",", "."))
+    _, decimals, digits = _measure(match) if match else (value, None, 0)
+    return Number(word, value, decimals, digits, word.lstrip("+-").isdigit(), line, (), (0, 0))
+
+
 def _measure(match: re.Match[str]) -> tuple[float, int | None, int]:
     """The value, the decimals and the significant digits."""
     sign, special, above, below, whole, decimals, exponent = match.groups("")

@@ -1,7 +1,8 @@
 """Compares other programs' output with a session's transcript, and gives each a verdict."""
 
+import re
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice, repeat
 
 from neuralobj.checker import wording
 from neuralobj.checker.crashes import crash_in
@@ -11,13 +12,16 @@ from neuralobj.checker.labels import Labelled, label, stated_epochs
 from neuralobj.checker.layout import Reading, read_layout, results_in
 from neuralobj.checker.precision import most_decimals
 from neuralobj.checker.reference import make_reference
-from neuralobj.checker.result import Result
+from neuralobj.checker.result import Difference, Result
 from neuralobj.checker.rivals import judge_rivals
-from neuralobj.checker.scanner import scan
+from neuralobj.checker.scanner import Number, number_from, scan
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
-from neuralobj.errors import InputTypeError
+from neuralobj.errors import InputError, InputTypeError
 from neuralobj.kernel import Vector
+from neuralobj.programs.protocol import Answer
+from neuralobj.scheme.numbers import inexact
+from neuralobj.scheme.reader import parse_number
 from neuralobj.session import Session, read_session
 
 FEWEST_DECIMALS = 5  # in some number
@@ -31,7 +35,7 @@ def check(
     """Compare the text that a port printed with a session file's, or a built-in's, transcript."""
     if not isinstance(output, str):
         raise InputTypeError(f"output must be the printed text, not {type(output).__name__}")
-    return Checker(read_session(session), tolerance, strict).check(output)
+    return checker_for(session, tolerance, strict).check(output)
 
 
 def assert_matches(
@@ -44,6 +48,13 @@ def assert_matches(
         raise AssertionError(str(result))
 
 
+def checker_for(path: FilePath, tolerance: float | None, strict: bool) -> "Checker":
+    checker = Checker(read_session(path), tolerance, strict)
+    if not checker.reference.slots:
+        raise InputError(f"{path}: it has no 'test or 'trace, so no numbers to compare")
+    return checker
+
+
 class Checker:
     """Checks any number of outputs against one session."""
 
@@ -53,7 +64,77 @@ class Checker:
         self.tolerance = None if tolerance is None else check_nonnegative("tolerance", tolerance)
         self.strict = strict
         self.reference = make_reference(session)
-        self.diagnoser = Diagnoser(self.reference, self.tolerance)
+        self.diagnoser = Diagnoser(self.reference, self.tolerance) if self.reference.slots else None
+        self.stages = self.diagnoser.search.stages if self.diagnoser else []
+
+    def expect(self, golden: str) -> bool:
+        """Compare with this text from now on. Says whether it is right for the session."""
+        if golden.split() == self.reference.text.split():
+            return True
+        is_right = self.check(golden, with_notes=False, effort=0).verdict == "equivalent"
+        blocks = self.read(golden)
+        self.reference = self.reference._replace(text=golden)
+        if blocks is None or len(blocks) != len(self.reference.slots):
+            self.reference = self.reference._replace(slots=[])
+            return False
+        self.reference = self.reference._replace(texts=[[x.text for x in b] for b in blocks])
+        if not is_right:
+            self.reference = self.reference._replace(blocks=[[x.value for x in b] for b in blocks])
+        return is_right
+
+    def read(self, text: str) -> list[list[Number]] | None:
+        """The numbers of each block, placed by the layout alone."""
+        reference = self.reference
+        lines, _ = scan(text, reference.may_print_negatives)
+        reading = reference.slots and read_layout(reference.slots, label(lines), reference.stated)
+        return list(reading.taken.values()) if reading and reading.is_clear else None
+
+    def check_answers(self, answers: list[Answer], effort: int = 2) -> Result:
+        reference, taken, examples = self.reference, {}, []
+        if not reference.slots:
+            return Result("different", "The golden does not hold this session's numbers.")
+        self.diagnoser.search.stages = self.stages if effort else [[]]
+        by_step = {}
+        for answer in answers:
+            numbers = list(map(number_from, answer.words, answer.numbers, repeat(answer.line)))
+            if reference.session.steps[answer.request.step].message == "trace":
+                examples.append(numbers.pop(0))
+            by_step.setdefault(answer.request.step, []).extend(numbers)
+        streams = {step: iter(numbers) for step, numbers in by_step.items()}
+        taken = {n: list(islice(streams[s.step], s.size)) for n, s in enumerate(reference.slots)}
+        found = Findings(reference, taken)
+        right = [[inexact(parse_number(x)) for x in texts] for texts in reference.texts]
+        lines = [
+            [
+                f"{slot.title}: {' '.join(repr(x + 0.0) for x in block)}"
+                for slot, block in zip(reference.slots, blocks)
+            ]
+            for blocks in (right, found.values.values())
+        ]
+        result = self._misnumbered(examples)
+        if result is None and lines[0] == lines[1]:
+            return Result("identical", "It has the same doubles as the reference.")
+        if result is None:
+            allowances, misses = self.diagnoser.allowances_for(found)
+            if misses:
+                causes, _ = self.diagnoser.causes(found, [])
+                reason = wording.wrong_numbers(found, misses)
+                result = Result("different", reason, found.difference(misses[0]), causes)
+            elif doubt := self._doubt(found, Reading({}, [], [], False, [], True, True), 5):
+                result = Result("inconclusive", doubt)
+            elif (result := self._judge_doubles(found, allowances, [])) is None:
+                result = Result("equivalent", "The numbers agree, allowing for other last digits.")
+        return replace(result, strict=self.strict, diff=wording.diff(*lines) if self.strict else [])
+
+    def _misnumbered(self, examples: list[Number]) -> Result | None:
+        slots = [slot for slot in self.reference.slots if slot.quantity == "outputs"]
+        for slot, number in zip(slots, examples) if len(slots) == len(examples) else []:
+            if number.value != slot.example:
+                what = slot.title.rsplit(", ", 2)[0] + ", the example's number"
+                difference = Difference(what, str(slot.example), number.text, number.line)
+                reason = "A trace numbers an example by its place in the data as given, from 1."
+                return Result("different", reason, difference)
+        return None
 
     def check(
         self,
@@ -61,14 +142,20 @@ class Checker:
         file: str = "output",
         with_notes: bool = True,
         fewest_decimals: int = FEWEST_DECIMALS,
+        effort: int = 2,
     ) -> Result:
         """`with_notes` adds to a pass what this session cannot reveal, which takes time."""
+        if self.diagnoser:
+            self.diagnoser.search.stages = self.stages if effort else [[]]
         result = self._judge(text, with_notes, fewest_decimals)
         if crash := crash_in(text):
             if result.verdict == "different" and not result.causes:
                 result = Result("different", wording.crashed(*crash))
             else:  # all the numbers were printed even so
                 result = replace(result, reason=f"{result.reason} {wording.crashed(*crash)}")
+        if self.strict and result.verdict != "identical":
+            diff = wording.diff(self.reference.text.splitlines(), text.splitlines())
+            result = replace(result, diff=diff)
         return replace(result, file=file, strict=self.strict)
 
     def _judge(self, text: str, with_notes: bool, fewest_decimals: int) -> Result:
@@ -77,6 +164,10 @@ class Checker:
         if text.split() == reference.text.split():
             notes = diagnoser.blind_spots(None, diagnoser.drift.strictest) if with_notes else []
             return Result("identical", "It has the same tokens as the reference.", notes=notes)
+        if not reference.slots:
+            return Result(
+                "different", "Its text differs, and the golden has no results to compare."
+            )
         lines, has_prompts = scan(text, reference.may_print_negatives)
         cells = label(lines)
         reading = read_layout(reference.slots, cells, reference.stated)
@@ -90,6 +181,10 @@ class Checker:
             return result
         if misses:
             return self._different(found, reading, misses, text, stated_epochs(lines), cells)
+        titles = (re.match(r"(?i)\W*update\W+\d+\W+example\W+(\d{1,9})", x.text) for x in lines)
+        examples = [number_from(t[1], int(t[1]), n) for n, t in enumerate(titles, 1) if t]
+        if (result := self._misnumbered(examples)) is not None:
+            return result
         if doubt := self._doubt(found, reading, fewest_decimals):
             return Result("inconclusive", doubt)
         if (result := self._judge_doubles(found, allowances, stated_epochs(lines))) is not None:

@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from difflib import unified_diff
+from itertools import chain, takewhile
 
 from neuralobj.checker.diagnosis import Diagnoser
 from neuralobj.checker.findings import Findings, Miss
 from neuralobj.checker.layout import Reading
 from neuralobj.checker.precision import has_exponent, most_decimals, shows
+from neuralobj.checker.quotes import printable
 from neuralobj.checker.reference import TRACE, Reference
 from neuralobj.checker.scanner import Number
 from neuralobj.errors import counted, listed, shorten
 
 MOST_SHOWN = 40  # numbers in one message
+LONGEST_DIFF = 40  # lines
 SAME_TO = 4  # decimals, for telling that an output has the right numbers somewhere
 OUT_OF_PLACE = (
     "It has all the right numbers, but not in their places. For each test, print the outputs"
@@ -27,6 +30,16 @@ def shown(numbers: Sequence[Number]) -> str:
     lines = f"line {first}" if first == last else f"lines {first} to {last}"
     texts = [shorten(number.text, 24) for number in numbers[:MOST_SHOWN]]
     return f"{' '.join(texts)}{' ...' if numbers[MOST_SHOWN:] else ''} ({lines})"
+
+
+def diff(expected: list[str], found: list[str]) -> list[str]:
+    """The start of a unified diff, with no regard to spaces."""
+    a, b = ([" ".join(line.split()) for line in lines] for lines in (expected, found))
+    alike = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(a, b)))
+    end = alike + 10 * LONGEST_DIFF  # difflib's time can grow as the cube of what differs
+    lines = list(unified_diff(a[:end], b[:end], "expected", "found", n=1, lineterm=""))
+    shown = [line[0] + printable(shorten(line[1:], 1000)) for line in lines[:LONGEST_DIFF]]
+    return lines[:2] + shown[2:] + (["..."] if lines[LONGEST_DIFF:] else [])
 
 
 def crashed(line: int, quote: str) -> str:

@@ -8,12 +8,13 @@ import sys
 import warnings
 
 from neuralobj import __version__
-from neuralobj.cli import check, compare, evaluate, grade, predict, run, train
+from neuralobj.cli import check, compare, evaluate, grade, predict, run, test, train
 from neuralobj.cli.console import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, complain, describe
 from neuralobj.errors import InputError
 
 COMMANDS = {
     "run": run,
+    "test": test,
     "check": check,
     "grade": grade,
     "evaluate": evaluate,

@@ -8,14 +8,13 @@ from neuralobj.cli.run import SESSION_HELP
 from neuralobj.data.text_files import read_stream, read_text
 from neuralobj.errors import InputError, errors_at
 from neuralobj.extras.progress import progress
-from neuralobj.session import read_session
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("session", metavar="SESSION", help=SESSION_HELP)
     add("outputs", metavar="OUTPUT", nargs="+", help="a file, or - for standard input")
-    add("--strict", action="store_true", help="pass identical output only")
+    add("--strict", action="store_true", help="pass identical output only, and show a diff")
     add("--tolerance", type=float, metavar="X", help="numbers agree if they are this close")
     add("--format", choices=["text", "json", "csv"], default="text")
 
@@ -23,9 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from neuralobj.checker.reports import FORMATS
     from neuralobj.checker.result import Result
-    from neuralobj.checker.verdict import Checker
+    from neuralobj.checker.verdict import checker_for
 
-    checker = Checker(read_session(arguments.session), arguments.tolerance, arguments.strict)
+    checker = checker_for(arguments.session, arguments.tolerance, arguments.strict)
     files = console.expand_wildcards(arguments.outputs)
     results, complaints = [], []
     with progress("Checking", len(files)) as advance:

@@ -6,10 +6,9 @@ from argparse import ArgumentParser, Namespace
 from neuralobj.cli.console import FAILURE, SUCCESS
 from neuralobj.data.text_files import read_stream
 from neuralobj.errors import errors_at
-from neuralobj.extras.help import MESSAGES
-from neuralobj.session import built_in_sessions, parse_session, play, read_session
+from neuralobj.session import parse_session, play, read_session
 
-SESSION_HELP = f"a .scm file, or one of {', '.join(built_in_sessions())}"
+SESSION_HELP = "a .scm file, or a built-in session such as example-1; `test --list` shows them"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,5 +21,6 @@ def main(arguments: Namespace) -> int:
             session = parse_session(read_stream(sys.stdin.buffer), "-")
     else:
         session = read_session(arguments.session)
-    sent = [step.message for step, _ in play(session)]
-    return SUCCESS if all(message in MESSAGES for message in sent) else FAILURE
+    for _ in play(session):
+        pass
+    return FAILURE if session.has_bad_operation else SUCCESS

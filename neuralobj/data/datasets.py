@@ -2,6 +2,7 @@
 
 from neuralobj.data.scaling import HIGH, LOW, scale_data
 from neuralobj.data.text_files import read_text, shipped
+from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.errors import InputError
 from neuralobj.generator import permutation
 from neuralobj.scheme.reader import read_datum
@@ -50,7 +51,7 @@ def dataset(name: str, *, original: bool = False) -> list[Example]:
     if name in PUBLISHED:
         examples = [_encoded(name, row[1:], row[0]) for row in published_rows(name)]
     else:
-        examples = read_datum(read_text(shipped("sessions", f"{name}.scm")))
+        examples = read_datum(read_text(built_in_sessions()[name]))
     if name in ("mpg", "wine") and not original:
         scaled = scale_data(examples)
         examples = [scaled[n] for n in permutation(len(scaled), [MIXING_SEED])]

@@ -15,11 +15,11 @@ from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import check_path
 from neuralobj.errors import InputError, errors_at
 from neuralobj.extras.progress import progress
-from neuralobj.grader import protocol, scheme
+from neuralobj.grader import scheme
 from neuralobj.grader.languages import BY_SUFFIX, SCHEME, Language, SetupError, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
 from neuralobj.grader.marks import Grade, Part, judged
-from neuralobj.grader.ports import SIZES, PortJudge
+from neuralobj.grader.ports import SIZES, PortJudge, ask_port
 from neuralobj.grader.solution import Run, Solution
 from neuralobj.programs.command import split_command
 from neuralobj.programs.process import LOOK
@@ -46,7 +46,7 @@ def grade(
     stop = threading.Event()
     if run is None:
         return grade_solution(check_path(program), with_file, timeout, stop)
-    ask = partial(protocol.ask, split_command(run), timeout)
+    ask = partial(ask_port, split_command(run), timeout)
     judges = (PortJudge(ask, its_net) for its_net in SIZES if net in (None, its_net))
     return Grade(run, [part for judge in judges for part in judge.mark()])
 

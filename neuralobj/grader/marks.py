@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from neuralobj.checker.crashes import crash_in
-from neuralobj.checker.quotes import printable, quoted
+from neuralobj.checker.crashes import ending
+from neuralobj.checker.quotes import printable
 from neuralobj.checker.result import Cause
 from neuralobj.programs.process import Finished, OverLimit
 
@@ -33,12 +33,8 @@ class Missing(Fault):
 
 
 def crash(finished: Finished) -> Crashed:
-    """For a program that has ended without an answer. Quotes the error, or else its last line."""
-    status, said = finished.status, finished.errors.strip()
-    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-    error = crash_in(said)
-    last_words = quoted(error[1] if error else said.split("\n")[-1])
-    return Crashed(f"It {how}: {last_words}" if said else f"It {how}.")
+    """For a program that has ended without an answer."""
+    return Crashed(ending(finished))
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,7 @@ class Part:
 
     def as_dict(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("name", "status", "reason", "remarks")}
-        return {**fields, "causes": [cause._asdict() for cause in self.causes]}
+        return {**fields, "causes": [cause.as_dict() for cause in self.causes]}
 
     def explanation(self) -> list[str]:
         lines = [self.reason] if self.reason else []

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from neuralobj import kernel
 from neuralobj.data.examples import examples_for
 from neuralobj.data.for_net import weights_for
-from neuralobj.grader import protocol
-from neuralobj.grader.marks import Fault, Part, judged
-from neuralobj.grader.protocol import Example, Request, flat
+from neuralobj.grader.marks import Fault, Missing, Part, crash, judged
 from neuralobj.grader.scheme import check_shared, session_named
 from neuralobj.grader.values import TOLERANCE, is_near, shown, small_matrix, small_targets
 from neuralobj.kernel import Matrix, Vector
+from neuralobj.programs import process, protocol
 from neuralobj.programs.process import OverLimit
+from neuralobj.programs.protocol import Example, Request, flat
 from neuralobj.single_layer import delta_rule
 from neuralobj.two_layer import BIAS, backpropagation
 
@@ -45,6 +45,18 @@ SHOWS_IN = {
 }
 NOT_GRADED = "Random weights and shuffling are not graded; the session seeded-shuffle checks them."
 KEPT = "Asked twice, it gives two answers: it is random, or keeps something from earlier commands."
+
+
+def ask_port(command: list[str], timeout: float, requests: list[Request]) -> list[Vector]:
+    """The answers to these requests, from one run of the command."""
+    finished = process.run(command, protocol.text_of(requests), timeout)
+    try:
+        return [answer.numbers for answer in protocol.answers_in(finished.output, requests)]
+    except protocol.BadAnswers as error:
+        if finished.status:
+            raise crash(finished) from None
+        fault = Missing if isinstance(error, protocol.NoAnswers) else Fault
+        raise fault(f"{error} If it has only one of the nets, say which with --net.") from None
 
 
 class Mismatch(Fault):
@@ -212,7 +224,7 @@ class PortJudge:
     def _answers(self, scripts: list[list[Request]]) -> Iterator[tuple[list[Request], Matrix]]:
         answers = iter(self.ask(list(chain(*scripts))))
         for script in scripts:
-            yield script, [next(answers) for request in script if request.answer]
+            yield script, [next(answers) for request in script if request.answers]
 
     def _with_causes(self, parts: list[Part]) -> list[Part]:
         """Play the short session, and give what `check` says to the part that it concerns."""

@@ -321,7 +321,7 @@ def test_the_short_sessions_reveal_every_mistake(session):
 
 def test_every_mistake_in_the_catalogue_is_planted_and_in_the_manual():
     assert {name for session in SHORT for name in mistakes_of(session)} == set(FIXES)
-    manual = (ROOT / "docs" / "checking.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")
     assert [name for name in FIXES if f"| `{name}` |" not in manual] == []
 
 

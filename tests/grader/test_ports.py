@@ -38,15 +38,15 @@ def test_the_guide_s_port(graded, source):
 @pytest.mark.parametrize(
     ("old", "new", "parts", "cause"),
     [
-        ("w[j][k] = 1;", "w[j][k] = 0.5;", "single/start", "initial-weights"),
+        ("return 1;", "return 0.5;", "single/start", "initial-weights"),
         ("exp(-sum)", "exp(-2 * sum)", "single/forward two/forward", None),
         ("= 0.5; /*", "= 1; /*", "two/forward", "bias-value"),
         ("total / count", "total / 2 / count", "single/error", "halved-error"),
         ("total / count", "total", "single/error two/error", "averaged-error"),
         (" * o[j]) * (1 - o[j])", ")", "single/update two/w-update", "no-derivative"),
-        ("sum += w[j][k] * odelta", "sum = w[j][k] * odelta", "two/v-update", "last-output-only"),
-        ("epoch < epochs", "epoch <= epochs", "single/epochs two/epochs", "epochs"),
-        ("learn(in[n], c[n])", "learn(in[count - 1 - n], c[count - 1 - n])", "single/epochs two/epochs", "reversed-order"),
+        ("sum += net.output.w", "sum = net.output.w", "two/v-update", "last-output-only"),
+        ("epoch < net.epochs", "epoch <= net.epochs", "single/epochs two/epochs", "epochs"),
+        ("order[n] = n;", "order[n] = count - 1 - n;", "single/epochs two/epochs", "reversed-order"),
     ],
 )  # fmt: skip
 def test_a_mistake_costs_its_own_part(graded, old, new, parts, cause):
@@ -60,10 +60,10 @@ def test_a_mistake_costs_its_own_part(graded, old, new, parts, cause):
 
 @needs_cc
 def test_starting_rows_that_are_one_row(graded):
-    source = SOURCE.replace("static double rate,", "static int shared; static double rate,")
-    source = source.replace("n_i = n_in + two,", "shared = !two, n_i = n_in + two,")
-    source = source.replace('"set-weights")) {', '"set-weights")) { shared = 0;')
-    source = source.replace("m[j][k] += rate", "m[shared ? 0 : j][k] += rate")
+    source = SOURCE.replace("static int count;", "static int count, shared;")
+    source = source.replace("net.two = two,", "shared = !two, net.two = two,")
+    source = source.replace('"set-weights"))', '"set-weights")) shared = 0,')
+    source = source.replace("w[j][k] += net.rate", "w[shared ? 0 : j][k] += net.rate")
     assert [part.name for part in graded(source).parts if not part] == ["single/start"]
 
 

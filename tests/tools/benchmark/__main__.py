@@ -201,8 +201,7 @@ def quality(sources=("voting", "wine", "mpg"), runs=10, **options):
         line = f"{source}: neuralobj {result.score.mean:.4f} in {time.perf_counter() - begun:.0f} s"
         if is_present("scikit-learn"):
             parts = [
-                [cut(result.table, 10, (seed, n))[:2] for n in range(10)]
-                for seed in seeds(1, runs)
+                [cut(result.table, 10, (seed, n))[:2] for n in range(10)] for seed in seeds(1, runs)
             ]
             for kind in ("MLP", "forest"):
                 begun = time.perf_counter()

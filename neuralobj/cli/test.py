@@ -1,0 +1,58 @@
+"""Test neuralobj or a port against sessions and their golden transcripts."""
+
+from argparse import ArgumentParser, Namespace
+
+from neuralobj.cli import console
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="SESSION|FOLDER", nargs="*", help="by default, the built-in suite")
+    add(
+        "--run",
+        metavar="COMMAND",
+        help="a port that follows the protocol; or with {} for the session's path, one that"
+        " prints its transcript",
+    )
+    add(
+        "--skip",
+        metavar="WHAT,...",
+        action="append",
+        default=[],
+        help="sessions by name, or by what they need: two, seed, trace, exact",
+    )
+    add("--strict", action="store_true", help="pass identical output only, and show a diff")
+    add("--update", action="store_true", help="write each golden from neuralobj")
+    add("--list", action="store_true", help="show the sessions, and what each needs")
+    add("--timeout", type=float, default=10.0, metavar="S", help="for a session (default: 10)")
+    add("--format", choices=["text", "json", "junit"], default="text")
+
+
+def main(arguments: Namespace) -> int:
+    from neuralobj.checker import reports
+    from neuralobj.checker.suite import Suite
+
+    paths = console.expand_wildcards(arguments.paths)
+    suite = Suite(paths, arguments.run, arguments.skip, arguments.strict, arguments.timeout)
+    if arguments.list:
+        rows = [(name, ",".join(needs), title) for name, needs, title in suite.listing()]
+        console.print_result(reports.table(rows) + "\n", "text")
+        return console.SUCCESS
+    if arguments.update:
+        for golden, has_changed in suite.update():
+            console.print_result(f"{'wrote' if has_changed else 'kept '}  {golden}\n", "text")
+        return console.SUCCESS
+
+    results = []
+    for result in suite.results():
+        results.append(result)
+        if arguments.format == "text":
+            print(reports.outcome(result), flush=True)
+    whole = reports.SuiteResult(results)
+    write = {"text": whole.summary, "json": whole.as_json, "junit": whole.as_junit}
+    print(write[arguments.format]())
+    if whole.is_empty:
+        console.complain("every session was skipped, so there was nothing to test")
+    if whole.is_empty or any(result.verdict == "unreadable" for result in results):
+        return console.BAD_INPUT
+    return console.SUCCESS if whole else console.FAILURE

@@ -1,0 +1,171 @@
+"""Talks to a port in any language: words and numbers in, and lines that start with = out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from neuralobj.data.examples import examples_for
+from neuralobj.data.for_net import weights_for
+from neuralobj.errors import counted, shorten
+from neuralobj.kernel import Matrix, Vector
+from neuralobj.net import Net
+from neuralobj.options import not_at_default
+from neuralobj.scheme.numbers import inexact
+from neuralobj.scheme.reader import parse_number
+from neuralobj.session import Definition, Session, Step
+
+Example = tuple[Vector, Vector]
+
+
+class Request(NamedTuple):
+    text: str
+    answers: Sequence[int] = ()  # how many numbers each line of its answer should have
+    step: int = 0  # its place in Session.steps, if it came from there
+
+
+class Answer(NamedTuple):
+    request: Request
+    line: int
+    words: list[str]
+    numbers: Vector
+
+
+class Inexpressible(Exception):
+    """Its text is the part of a session that there are no words for."""
+
+
+class BadAnswers(Exception):
+    """Its text says how the answers fail to fit the requests."""
+
+
+class NoAnswers(BadAnswers):
+    pass
+
+
+def new_net(sizes: Sequence[int], rate: float, epochs: int) -> Request:
+    return Request(_words("single" if len(sizes) == 2 else "two", *sizes, rate, epochs))
+
+
+def set_weights(weights: list[Matrix]) -> Request:
+    return Request(_words("set-weights", *map(inexact, flat(weights))))
+
+
+def train(examples: Sequence[Example]) -> Request:
+    return _with_examples("train", examples, [])
+
+
+def test(examples: Sequence[Example]) -> Request:
+    return _with_examples("test", examples, [sum(len(c) for _, c in examples) + 1])
+
+
+def trace(examples: Sequence[Example], like: list[Matrix]) -> Request:
+    """An update has its example's number, each unit's sum, output and delta, and the weights."""
+    numbers = 1 + 3 * sum(map(len, like)) + len(flat(like))
+    return _with_examples("trace", examples, [numbers] * len(examples))
+
+
+def get_weights(like: list[Matrix]) -> Request:
+    return Request("weights", [len(flat(like))])
+
+
+def flat(weights: list[Matrix]) -> Vector:
+    return list(chain(*chain(*weights)))
+
+
+def _with_examples(word: str, examples: Sequence[Example], answers: list[int]) -> Request:
+    return Request(_words(word, len(examples), *chain(*chain(*examples))), answers)
+
+
+def _words(*words: object) -> str:
+    return " ".join(map(str, words))
+
+
+def requests_for(session: Session) -> list[Request]:
+    """A port has one net at a time. Nets share nothing, so each takes its turn."""
+    by_net: dict[int, list[Request]] = {}
+    for n, step in enumerate(session.steps):
+        definition = session.nets[step.net]
+        for request in _sending(definition, step):
+            if step.net not in by_net:
+                by_net[step.net] = [_making(definition)]
+            by_net[step.net].append(request._replace(step=n))
+    return list(chain(*by_net.values()))
+
+
+def _making(definition: Definition) -> Request:
+    net, settings = definition.net, definition.net.settings
+    if not_at_default(settings):
+        raise Inexpressible(f"the options of the net on line {definition.line}")
+    sizes = [settings[name] for name in ("n_in", "n_hidden", "n_out") if name in settings]
+    if not definition.seeded:
+        return new_net(sizes, net.rate, settings["epochs"])
+    chance = settings["initial_bounds"], settings["seed"], int(net.shuffled)
+    return Request(_words("seeded", *sizes, net.rate, settings["epochs"], *chance))
+
+
+def _sending(definition: Definition, step: Step) -> Iterator[Request]:
+    """A message that neither changes the net nor prints its numbers sends nothing."""
+    net, place = definition.net, f"'{step.message} on line {step.line}"
+    match step.message:
+        case "train" | "test" | "trace" if step.options:
+            raise Inexpressible(f"the options of {place}")
+        case "train":
+            yield train(_examples(net, step))
+        case "test":
+            yield test(_examples(net, step))
+        case "trace":
+            yield trace(_examples(net, step), net.weights)
+        case "set-weights":
+            yield set_weights(weights_for(net, step.data))
+        case "weights" if step.is_displayed:
+            yield get_weights(net.weights)
+        case "reset":
+            raise Inexpressible(place)
+        case "predict" | "error" | "hidden" | "curve" | "explain" if step.is_displayed:
+            raise Inexpressible(place)
+
+
+def _examples(net: Net, step: Step) -> list[Example]:
+    inputs, targets, _ = examples_for(net, step.data)
+    return [(i[len(net.bias) :], c) for i, c in zip(inputs.floats, targets.floats)]
+
+
+def text_of(requests: Sequence[Request]) -> str:
+    return "".join(f"{request.text}\n" for request in requests)
+
+
+def answers_in(output: str, requests: Sequence[Request]) -> list[Answer]:
+    """One for each line that the requests ask for."""
+    asked = [(request, count) for request in requests for count in request.answers]
+    lines = [(n, *found) for n, line in enumerate(output.split("\n"), 1) if (found := _read(line))]
+    if not lines:
+        raise NoAnswers(f"After `{requests[0].text}` it prints no line of = and numbers.")
+    if len(lines) != len(asked):
+        raise BadAnswers(
+            f"It gives {counted(len(lines), 'answer')} to {counted(len(asked), 'question')}."
+        )
+    answers = [Answer(request, *line) for (request, _), line in zip(asked, lines)]
+    for (request, count), answer in zip(asked, answers):
+        if len(answer.numbers) != count:
+            raise BadAnswers(
+                f"It answers `{shorten(request.text, 200)}` with"
+                f" {counted(len(answer.numbers), 'number')}, not {count}."
+            )
+    return answers
+
+
+def _read(line: str) -> tuple[list[str], Vector] | None:
+    """The words after an = and their values, if they are all numbers."""
+    start, _, rest = line.partition("=")
+    words = [] if start.strip("\ufeff \t") else rest.split()
+    try:
+        return (words, list(map(_number, words))) if words else None
+    except ValueError:
+        return None
+
+
+def _number(word: str) -> float:
+    """As Scheme, Lisp or C prints it; Microsoft's C has -nan(ind), and .NET a sign for infinity."""
+    if (number := parse_number(word)) is not None:
+        return inexact(number)
+    return float(word.removesuffix("(ind)").replace("\u221e", "inf").replace(",", "."))

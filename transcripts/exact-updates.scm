@@ -1,0 +1,15 @@
+;; An exact 0 delta keeps weights exact. A rate never is, nor 1e0, nor 0.0 times anything.
+(define N (create-neural-net 2 2 #:learning-rate 1/2 #:epochs 1))
+(N 'set-weights '((2/6 -4/12) (-6/4 3/2)))
+(define train-data
+  '((#(3 3) #(1/2 1))
+    (#(0 0) #(1/3 0.25))))
+(N 'trace train-data)
+(N 'train train-data)
+(displayln (N 'weights))
+(N 'set-weights '((0 0) (0.0 0)))
+(N 'test '((#(0.7 2) #(1 0)) (#(0 1.5) #(1 0))))
+(N 'set-weights '((1 1) (4/2 -2)))
+(N 'test '((#(1e0 -1) #(1 0)) (#(1 1) #(1 0))))
+(N 'set-weights '((1 -1) (0 0)))
+(N 'test '((#(1 1) #(1/2 1/2))))

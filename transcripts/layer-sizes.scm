@@ -1,0 +1,20 @@
+;; The widest two-layer net of the suite, and then the narrowest, with large weights and no epochs.
+(define N (create-two-layer-net 4 4 4 #:shuffle #f #:learning-rate 3.5 #:epochs 3))
+(N 'set-weights
+   '(((0.3 -1.2 0.8 0.5 -0.4) (-0.6 0.1 1.4 -0.9 0.7) (1.1 0.6 -0.2 0.4 -1.5) (0.2 -0.8 -0.7 1.3 0.9))
+     ((0.9 -0.3 1.6 -1.1) (-1.4 0.7 0.2 0.8) (0.4 1.2 -0.9 -0.5) (-0.1 -1.7 0.6 1.5))))
+(define wide
+  '((#(0.7 -0.3 1.1 0.2) #(0.2 0.9 0.4 1.0))
+    (#(-1.3 0.6 0.4 -0.9) #(0.8 0.3 0.0 0.6))))
+(N 'train wide)
+(N 'test wide)
+(define narrow '((#(0.3) #(0.9)) (#(-0.2) #(0.4))))
+(define N (create-two-layer-net 1 1 1 #:shuffle #f #:epochs 2))
+(N 'set-weights '(((-7.5 12.5)) ((-3.5))))
+(N 'train narrow)
+(N 'tset narrow)
+(N 'test narrow)
+(define N (create-two-layer-net 1 1 1 #:shuffle #f #:epochs 0))
+(N 'set-weights '(((0.4 -1.5)) ((2.5))))
+(N 'train narrow)
+(N 'test narrow)

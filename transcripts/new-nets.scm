@@ -1,0 +1,17 @@
+;; Each net starts afresh: after a trained one, with no epochs, with a rate of 0, and near its target.
+(define data
+  '((#(0.7 -0.3) #(0.2))
+    (#(-1.3 0.6) #(0.8))))
+(define N (create-neural-net 2 1 #:learning-rate 0.9 #:epochs 4))
+(N 'train data)
+(N 'test data)
+(define N (create-neural-net 2 1 #:epochs 0))
+(N 'test data)
+(N 'train data)
+(N 'test data)
+(define N (create-neural-net 2 1 #:learning-rate 0.0 #:epochs 2))
+(N 'train data)
+(N 'test data)
+(define N (create-neural-net 1 1))
+(N 'train '((#(0.4) #(0.5989))))
+(N 'test '((#(0.4) #(0.5989)) (#(-2.5) #(0.3))))
