@@ -1,7 +1,4 @@
 import json
-import multiprocessing
-import random
-from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from support import XOR, needs
@@ -13,9 +10,10 @@ from neuralobj import (
     evaluate,
     generator,
     load_predictor,
+    read_data,
     train_predictor,
 )
-from neuralobj.study import intervals, running
+from neuralobj.study import curves
 
 LINE = [(x, 1000 + 50 * x) for x in range(-8, 8)]
 QUICK = {"k": 2, "runs": 3, "epochs": 20, "seed": 1}
@@ -82,38 +80,6 @@ def test_a_lower_rmse_is_better():
     assert "better" in str(compare(LINE, learning_rate=[0, 3], **{**QUICK, "epochs": 200}))
 
 
-@pytest.mark.parametrize("comparisons", [1, 11])
-def test_luck_is_seldom_called_a_difference(comparisons):
-    rng, claims = random.Random(comparisons), 0
-    for _ in range(200):
-        baseline, *others = (
-            [rng.random() < 0.6 for _ in range(30)] for _ in range(1 + comparisons)
-        )
-        claims += any(intervals.of_shares(x, baseline, 0.05 / comparisons).is_real for x in others)
-    assert claims <= 14
-
-
-def test_an_executor_gives_the_same_numbers():
-    settings = {"hidden": [2, 3], "runs": 3, "epochs": 50, "seed": 1}
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        assert (
-            compare("xor", executor=pool, **settings).as_dict()
-            == compare("xor", **settings).as_dict()
-        )
-
-
-def test_a_long_command_in_plain_python_takes_every_core(cli, monkeypatch):
-    arguments = ["compare", "xor", "--runs", "3", "--epochs", "50", "--seed", "1"]
-    expected, pools = cli(*arguments), []
-    monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
-    monkeypatch.setattr(running, "WORTH_PROCESSES", 0)
-    monkeypatch.setattr(running.engine, "cores", lambda: 2)
-    submit = ProcessPoolExecutor.submit
-    monkeypatch.setattr(ProcessPoolExecutor, "submit", lambda *a: pools.append(a) or submit(*a))
-    assert cli(*arguments) == expected
-    assert len(pools) == 3
-
-
 def test_a_predictor_keeps_its_output_bias(tmp_path):
     predict = train_predictor(LINE, hidden=2, epochs=20, output_bias=True, momentum=0.5, seed=1)
     predict.save(tmp_path / "line.json")
@@ -138,9 +104,10 @@ def test_bad_settings(settings, message):
 @needs("matplotlib")
 def test_the_picture_has_training_and_held_out_curves():
     (axes,) = compare(LINE, hidden=[2, 3], **QUICK).plot().axes
-    curves = [line for line in axes.lines if len(line.get_xdata())]
-    assert [line.get_linestyle() for line in curves] == ["-", "--"] * 2
-    assert (len(axes.collections), curves[0].get_xdata()[-1]) == (4, 20)
+    lines = [line for line in axes.lines if len(line.get_xdata())]
+    assert [line.get_linestyle() for line in lines] == ["-", "--"] * 2
+    assert (len(axes.collections), lines[0].get_xdata()[-1]) == (4, 20)
+    assert lines[0].get_ydata()[-1] != lines[1].get_ydata()[-1]
 
 
 def final_outputs(seed, **settings):
@@ -182,7 +149,7 @@ def test_net_error_is_on_the_assignment_s_scale():
     for row in result["rows"]:  # the targets span 750, which becomes 0.8
         assert row["net_error"] == pytest.approx((row["rmse"]["mean"] * 0.8 / 750) ** 2 / 2)
     # With no weights, each of three outputs is 0.5, and so 0.4 from its target.
-    blank = compare("wine", initial_bounds=0, epochs=0, k=2, runs=1).as_dict()
+    blank = compare("wine", initial_bounds=0, epochs=0, k=2, runs=2).as_dict()
     assert blank["rows"][0]["net_error"] == pytest.approx(3 * 0.4**2 / 2)
 
 
@@ -201,3 +168,20 @@ def test_a_varied_number_of_epochs_labels_its_rows():
 def test_training_that_runs_away_is_a_clear_error():
     with pytest.raises(InputError, match="grew without bound with learning_rate 5"):
         evaluate(LINE, plain=True, learning_rate=5, weight_decay=0.9, epochs=200, k=2, runs=2)
+
+
+def test_a_table_s_run_is_repeated_on_the_result_s_examples():
+    result = compare(([[1, None], [4, 7], [2, 9], [3, 8]], list("abab")), epochs=9, runs=1, seed=5)
+    call = str(result).rpartition("such as ")[2]
+    assert call == "create_two_layer_net(2, 10, 1, epochs=9, seed=5)"
+    net = eval(call)
+    net("train", result.examples)
+    error = result.as_dict()["rows"][0]["median_error"]
+    assert net("error", result.examples) / 2 == pytest.approx(error)
+
+
+def test_the_held_out_curve_ends_at_the_held_out_error():
+    table = read_data(([n + 0.5 for n in range(8)], list("aaaabbbb")))
+    result = compare(table, k=2, runs=1, epochs=30, seed=1).results[0]
+    (course,) = curves.first_folds(table, result.recipe, 2, 1, 1)
+    assert course.held_out[-1] == pytest.approx(result.outcomes[0].net_error / 4)

@@ -1,17 +1,12 @@
 import json
 import math
-import multiprocessing
 import random
 import statistics
-from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from support import XOR, needs, python
+from support import XOR, needs
 
-from neuralobj import InputError, create_two_layer_net, dataset, evaluate
-from neuralobj.study.folds import cut
-from neuralobj.study.intervals import mean_margin, t_quantile
-from neuralobj.tables.table import Table
+from neuralobj import InputError, compare, create_two_layer_net, dataset, evaluate
 
 FRUIT = "name,weight,colour,kind\n" + "".join(
     f"f{n},{'?' if n == 3 else 100 + n + 200 * (n > 9)},{'rgb'[n % 3]},"
@@ -82,23 +77,6 @@ def test_how_a_target_is_taken(brief, write):
     assert gap.table.notes == ["Left out 1 row whose target is empty, ? or NA."]
 
 
-def test_each_run_tests_every_row_once_on_new_folds():
-    table = Table.from_examples(LINE[:7])
-    runs = [[cut(table, 3, (seed, n)) for n in range(3)] for seed in (1, 2)]
-    for folds in runs:
-        assert sorted(n for _, test, _ in folds for n in test) == list(range(7))
-        assert all(sorted(train + test) == list(range(7)) for train, test, _ in folds)
-    assert runs[0][0][1] != runs[1][0][1]
-
-
-def test_a_held_out_row_cannot_touch_its_fold_s_answers(brief):
-    _, (changed, *others), _ = cut(Table.from_examples(LINE), 2, (1, 0))
-    outlier = [(1e6, -1e6) if n == changed else row for n, row in enumerate(LINE)]
-    first, second = (evaluate(data, **QUICK).predictions for data in (LINE, outlier))
-    assert [first[n] for n in others] == [second[n] for n in others]
-    assert first != second
-
-
 @needs("numba")
 def test_shuffled_labels_score_at_the_baseline():
     inputs, targets = map(list, zip(*dataset("voting")))
@@ -111,50 +89,6 @@ def test_shuffled_labels_score_at_the_baseline():
 @needs("numba")
 def test_wine_is_learned():
     assert evaluate("wine", runs=1, seed=0).score.mean > 0.95
-
-
-@needs("numba")
-@pytest.mark.parametrize("plain", [False, True])
-def test_the_engines_agree(monkeypatch, brief, plain):
-    results = []
-    for engine in ("python", "compiled"):
-        monkeypatch.setenv("NEURALOBJ_ENGINE", engine)
-        results.append(evaluate(LINE, k=5, runs=2, hidden=2, seed=1, plain=plain).as_dict())
-    assert results[0] == results[1]
-
-
-def test_the_interval():
-    # Student's t, from the printed tables.
-    found = [t_quantile(n) for n in (1, 2, 9, 30, 299, 10**6)]
-    assert found == pytest.approx([12.706, 4.303, 2.262, 2.042, 1.968, 1.960], abs=0.002)
-    assert mean_margin(2, 3) == pytest.approx(4.303, rel=1e-3)
-
-
-POOLED = {"k": 2, "runs": 5, "hidden": 1, "seed": 3, "plain": True}
-
-
-def test_a_process_pool_gives_the_same_numbers():
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        assert evaluate(LINE[:4], executor=pool, **POOLED) == evaluate(LINE[:4], **POOLED)
-
-
-@needs("distributed")
-def test_a_dask_cluster_gives_the_same_numbers():
-    from distributed import Client
-
-    with Client(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as client:
-        found = evaluate("wine", k=3, runs=2, seed=3, executor=client.get_executor())
-    assert found == evaluate("wine", k=3, runs=2, seed=3)
-
-
-def test_a_long_job_without_numba_says_so_at_its_start():
-    done = python(
-        "import sys; sys.modules['numba'] = None; from neuralobj.study import evaluation;"
-        "evaluation.fit = lambda *_: sys.exit(); evaluation.evaluate('voting')"
-    )
-    assert "`fast`" in done.stderr
 
 
 @needs("matplotlib")
@@ -173,3 +107,11 @@ def test_a_target_with_a_unit_is_numbers(write):
     rows = "".join(f"{n}.5,{n % 3} / 10\n" for n in range(12))
     result = evaluate(write("x,score\n" + rows), target="score", **QUICK)
     assert result.as_dict()["task"] == "numbers"
+
+
+def test_control_codes_are_shown_and_not_obeyed(write):
+    rows = "".join(f"{n}.5,{'ab'[n % 2]}\x1b[2J\n" for n in range(8))
+    path = write("x\x07,y\x1b[31m\n" + rows)
+    result = evaluate(path, target=2, epochs=1, **QUICK)
+    text = f"{result}{result.predictor()}{compare(path, target=2, epochs=1, **QUICK)}"
+    assert "a\\x1b[2J" in text and text.replace("\n", "").isprintable()

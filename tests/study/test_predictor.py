@@ -37,6 +37,20 @@ def test_version_1_means_what_its_fields_say():
     assert found == pytest.approx({"apple": 1 - melon, "melon": melon})
 
 
+def test_predictors_saved_by_0_2_0_give_the_answers_that_they_gave_there():
+    def saved(name):
+        return load_predictor(FIXTURE.with_stem(f"predictor-v1-{name}"))
+
+    def same(expected):
+        return pytest.approx(expected, rel=1e-13)  # platforms round exp in different ways
+
+    prices = saved("plain")([["61,5 m2", None, "Mill"], [100, 50, "low"], [None, 20, None]])
+    assert prices == same([65.21979955206658, 179.5528448255731, 158.9948850822783])
+    streets = saved("classes").probabilities([61, None, 70])
+    assert streets == same({"High": 0.764766666077416, "Low": 0.23523333392258408, "Mill": 0.0})
+    assert saved("targets")([7.5, 0]) == same([13.162597951244026, 1.3342808882645576])
+
+
 def test_from_a_table_to_another_process(cli, write, tmp_path):
     path, saved = CASES / "nox.csv", tmp_path / "ozone.json"
     status, out, _ = cli("train", path, "--target=ozone", "--hidden=2", "--seed=1", "--save", saved)

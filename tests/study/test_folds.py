@@ -1,0 +1,57 @@
+"""Which rows are held out. Which rows are tied is tested with the tables."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from neuralobj import InputError, evaluate, read_data
+from neuralobj.study.folds import all_folds, check_k, cut
+from neuralobj.tables.table import Column, Table
+
+
+def grouped(ids, labels):
+    """Rows that all differ, and are tied by their ids alone."""
+    inputs = [Column("x", [n + 0.5 for n in range(len(ids))])]
+    target = Column("y", list(labels), tuple(sorted(set(labels))))
+    return Table(inputs, [target], ids=(Column("id", list(ids)),))
+
+
+def folds_of(table, k, seed=1):
+    return [cut(table, k, fold) for fold in all_folds(k, 1, seed)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_each_row_is_tested_once_and_never_with_its_group_in_training(seed):
+    rng = random.Random(seed)
+    ids = [rng.randrange(12) for _ in range(40)]
+    folds = folds_of(grouped(ids, rng.choices("abc", k=40)), rng.randint(2, 8), seed)
+    assert sorted(n for _, test, _ in folds for n in test) == list(range(40))
+    for train, test, _ in folds:
+        assert test and sorted(train + test) == list(range(40))
+        assert {ids[n] for n in train}.isdisjoint(ids[n] for n in test)
+
+
+def test_each_run_has_new_folds_and_each_fold_new_nets():
+    folds = [cut(grouped(range(30), "ab" * 15), 3, fold) for fold in all_folds(3, 2, 1)]
+    assert len({frozenset(test) for _, test, _ in folds}) == len({x for *_, x in folds}) == 6
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_classes_are_spread_and_folds_are_even(seed):
+    labels = "a" * 7 + "b" * 11 + "c" * 17
+    for _, test, _ in folds_of(grouped(range(35), labels), 5, seed):
+        counts = Counter(labels[n] for n in test)
+        assert (counts["a"] in (1, 2), counts["b"] in (2, 3), counts["c"] in (3, 4)) == (1, 1, 1)
+        assert len(test) == 7
+
+
+def test_there_are_no_more_folds_than_groups():
+    assert check_k(grouped([n // 3 for n in range(18)], "ab" * 9), None) == 6
+    assert check_k(grouped(range(18), "ab" * 9), None) == 10
+    rng = random.Random(1)
+    thrice = read_data(([rng.random() for _ in range(20)] * 3, ["a", "b"] * 30))
+    with pytest.raises(InputError, match="20 different rows allow 20"):
+        evaluate(thrice, k=21)
+    with pytest.raises(InputError, match="all the rows are tied"):
+        evaluate(grouped([7] * 6, "ab" * 3))
