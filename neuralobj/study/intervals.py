@@ -95,8 +95,7 @@ def of_shares(runs: Vector, baseline: Vector, chance: float) -> Difference:
     error = math.sqrt(gains + losses - count * centre * centre) / count
     margin = t_quantile(count - 1, chance) * error
     mean = (gains - losses) / len(runs)
-    low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
-    return Difference(mean, min(mean, low), max(mean, high))
+    return Difference(mean, max(-1.0, centre - margin), min(1.0, centre + margin))
 
 
 def of_medians(runs: Vector, baseline: Vector, most: float, chance: float) -> Difference:

@@ -136,9 +136,10 @@ def _opened(executor: Executor) -> Iterator[Executor | None]:
     with pool:
         try:
             yield pool
-        finally:  # after Ctrl-C or an error, their work is not waited for
+        except BaseException:  # such as Ctrl-C, after which their work is not waited for
             for worker in active_children():
                 worker.kill()
+            raise
 
 
 def _end_with_parent() -> None:

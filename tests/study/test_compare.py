@@ -33,20 +33,8 @@ def test_the_first_run_is_the_net_with_that_seed():
 
 
 def test_every_combination_is_run_and_a_plain_gain_is_called_one(cli):
-    arguments = [
-        "compare",
-        "xor",
-        "--hidden",
-        "1,5",
-        "--momentum",
-        "0.9",
-        "--epochs",
-        "0,700",
-        "--runs",
-        "10",
-        "--seed",
-        "1",
-    ]
+    arguments = "compare", "xor", "--hidden=1,5", "--momentum=.9", "--epochs=0,700", "--runs=10"
+    arguments += ("--seed=1",)
     rows = json.loads(cli(*arguments, "--format", "json")[1])["rows"]
     settings = [(row["settings"]["hidden"], row["settings"]["epochs"]) for row in rows]
     assert settings == [(1, 0), (1, 700), (5, 0), (5, 700)]
@@ -185,3 +173,12 @@ def test_the_held_out_curve_ends_at_the_held_out_error():
     result = compare(table, k=2, runs=1, epochs=30, seed=1).results[0]
     (course,) = curves.first_folds(table, result.recipe, 2, 1, 1)
     assert course.held_out[-1] == pytest.approx(result.outcomes[0].net_error / 4)
+
+
+def test_examples_go_to_the_net_as_they_are_with_its_bias():
+    data = [([-2, 3], [0.5]), ([1, 0], [1]), ([4, -1], [0])]
+    net = create_two_layer_net(2, 10, 1, bias=-2, epochs=200, seed=5)
+    net("train", data)
+    (row,) = compare(data, bias=-2, epochs=200, runs=1, seed=5).as_dict()["rows"]
+    assert row["median_error"] == pytest.approx(net("error", data) / 2)
+    assert row["solved"] == 1  # a target of 0.5 cannot be nearer than 0.5, and does not count

@@ -30,7 +30,7 @@ def test_a_gap_is_filled_with_the_mean(standard, expected):
 def test_a_gap_is_an_input_where_it_tells_something(brief):
     assert evaluate(CASES / "blank-flag.csv", target="y", **QUICK).score.mean == 1
     column = Column("x", [None if n % 2 else n for n in range(20)])
-    for target, inputs in ([n % 2 for n in range(20)], 2), ([n // 10 for n in range(20)], 1):
+    for target, inputs in ([n % 2 for n in range(20)], 2), (list(range(20)), 1):
         assert (
             len(fit_scales(Table([column], [Column("y", target)]), True, (0, 1)).inputs) == inputs
         )
@@ -69,6 +69,21 @@ def test_settings_reach_the_net_from_the_command_line(cli, tmp_path, shuffle):
     assert cli("train", "xor", *options, "--save", path)[0] == 0
     (saved,) = json.loads(path.read_text())["nets"]
     assert saved["W"][0] == pytest.approx(net("weights")[1][0], rel=1e-12)
+    assert evaluate("xor", epochs=0, shuffle=shuffle, **QUICK).recipe.settings["shuffle"] == shuffle
+
+
+@pytest.mark.parametrize(
+    ("name", "plain", "score"),
+    [
+        ("mpg", False, 3.3002193845683188),
+        ("mpg", True, 3.5835588080950727),
+        ("wine", False, 0.9887640449438202),
+        ("wine", True, 0.651685393258427),
+    ],
+)
+def test_seeded_scores_are_those_of_0_2_0(name, plain, score):
+    result = evaluate(name, k=2, runs=1, hidden=2, epochs=4, seed=7, plain=plain)
+    assert result.score.mean == pytest.approx(score, rel=1e-12)
 
 
 def stopping(monkeypatch, data, error_at, **settings):

@@ -52,6 +52,7 @@ def test_student_s_t_is_as_in_the_printed_tables():
 
 def test_the_interval_of_an_rmse():
     assert NEAR.score == approx((1.889757, 0.155908, 0.761557, 4.689312), abs=1e-6)
+    assert off_by([0] * 6).score == (0, 0, 0, 0)
     assert NEAR.predictions == [11, 18, 30, 43, 49, 62]
     assert off_by([0, 0, 0, 0, 1, 9]).score == approx((3.696846, 0, 0.783683, 17.439033), abs=1e-6)
 
@@ -83,7 +84,8 @@ def test_tied_rows_count_as_one_and_unequal_groups_as_fewer(sizes, rows):
 
 
 def test_the_confusion_table_has_actual_classes_down():
-    result = classes("aaab", "abbb", "abab")
+    result = classes("baaa", "bbba", "baba")
+    assert result.baseline == 0.75
     assert result.as_dict()["confusion"]["counts"] == [[3, 3], [0, 2]]
     assert str(result).endswith("\n       a    b\n  a  1.5  1.5\n  b  0.0  1.0")
 
@@ -119,7 +121,7 @@ def ending_at(errors):
 def test_a_difference_of_rmses_and_bonferroni_s_allowance():
     assert comparison(FAR, NEAR).differences[0] == approx((-1.595367, -4.151957, 0.961223), 1e-6)
     five = comparison(FAR, *[NEAR] * 5).differences
-    assert five[0] == approx((-1.595367, -5.605562, 2.414829), 1e-6)
+    assert five == [approx((-1.595367, -5.605562, 2.414829), 1e-6)] * 5
 
 
 def test_a_difference_of_accuracies():
@@ -133,6 +135,8 @@ def test_a_difference_of_shares_may_be_real_alone_but_not_among_three():
     alone, among = comparison(baseline, other), comparison(baseline, other, other, other)
     assert alone.differences[0] == approx((0.3, 0.047345, 0.515155), abs=1e-6)
     assert among.differences[0] == approx((0.3, -0.009014, 0.571514), abs=1e-6)
+    (certain,) = comparison(converging("-" * 30), converging("+" * 30)).differences
+    assert certain == approx((1, 0.829432, 1), abs=1e-6)
     assert ("better" in str(alone), "better" in str(among)) == (True, False)
 
 
@@ -153,6 +157,11 @@ def test_a_median_s_interval_has_the_sign_test_s_ranks(runs, low, high):
     assert comparison(ending_at([0] * runs), ending_at(errors)).differences[0] == approx(expected)
     (turned,) = comparison(ending_at(errors), ending_at([0] * runs)).differences
     assert turned == approx((-expected[0], -expected[2], -expected[1]))
+
+
+def test_two_medians_margins_add_as_squares():
+    one, other = ending_at([0.07, *[0.1] * 6, 0.13]), ending_at([0.26, *[0.3] * 6, 0.34])
+    assert comparison(one, other).differences[0] == approx((0.2, 0.15, 0.25))
 
 
 def test_a_few_runs_say_little_about_a_median():

@@ -31,6 +31,7 @@ EXPERIMENTS = {
     "convergence, 12": lambda seed: convergence(
         seed, bias=[(-1) ** n * (0.5 + n * 1e-4) for n in range(12)]
     ),
+    "final error, 2": lambda seed: compare("xor", epochs=300, seed=seed, bias=[0.5, -0.5]),
     "classes, 2": lambda seed: held_out(seed, lambda a, b, noise: a + noise > 0, bias=[0.5, -0.5]),
     "numbers, 2": lambda seed: held_out(seed, lambda a, b, noise: a * b + noise, bias=[0.5, -0.5]),
     "random labels, 12": lambda seed: held_out(seed, lambda a, b, noise: noise > 0, **GRID),
