@@ -79,9 +79,7 @@ def forward_propagate(datum: Datum, v: MatrixData, w: MatrixData) -> Matrix:
 def back_propagate(datum: Datum, alpha: float, v: MatrixData, w: MatrixData) -> list[Matrix]:
     """The new [V, W] after learning from one datum."""
     weights, i, c = read_step(datum, v, w)
-    layers = [kernel.new_layer(matrix) for matrix in weights]
-    backpropagation(layers, i, c, check_nonnegative("alpha", alpha))
-    return [layer[0] for layer in layers]
+    return backpropagation(weights, i, c, check_nonnegative("alpha", alpha))
 
 
 def net_build(
@@ -166,8 +164,7 @@ def convert_data(data: ExampleData) -> list[list[Matrix]]:
 
 def shuffle(items: Iterable[T], *, seed: int | None = None) -> list[T]:
     """The items in a random order."""
-    given = list(to_python(items))
-    return [given[n] for n in generator.permutation(len(given), [check_seed(seed)])]
+    return generator.shuffled(to_python(items), [check_seed(seed)])
 
 
 def average(numbers: Iterable[float]) -> float:

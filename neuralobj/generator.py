@@ -3,6 +3,11 @@
 For a seed, `uniform` gives the same numbers as Java's `new SplittableRandom(seed).nextDouble()`.
 """
 
+from collections.abc import Iterable
+from math import floor
+from typing import TypeVar
+
+Item = TypeVar("Item")
 Generator = list[int]  # its state: one 64-bit word, at first the seed, in a list so it can change
 
 MASK = 0xFFFFFFFFFFFFFFFF
@@ -22,20 +27,23 @@ def uniform(random: Generator) -> float:
     return (next_word(random) >> 11) * 2.0**-53
 
 
-def shuffle(rows: list[int], order: list[int], random: Generator) -> None:
-    """Fill `order` with `rows` in a random order (Fisher and Yates, from the last place down)."""
-    for k in range(len(rows)):
-        order[k] = rows[k]
-    for k in range(len(rows) - 1, 0, -1):
-        j = int(uniform(random) * (k + 1))
+def below(count: int, random: Generator) -> int:
+    """A whole number from 0 up to, but not including, `count`."""
+    return floor(uniform(random) * count)
+
+
+def shuffled(items: Iterable[Item], random: Generator) -> list[Item]:
+    """The items in a random order (Fisher and Yates, from the last place down)."""
+    order = list(items)
+    for k in range(len(order) - 1, 0, -1):
+        j = below(k + 1, random)
         order[k], order[j] = order[j], order[k]
+    return order
 
 
 def permutation(count: int, random: Generator) -> list[int]:
     """The numbers below `count`, in a random order."""
-    order = [0] * count
-    shuffle(list(range(count)), order, random)
-    return order
+    return shuffled(range(count), random)
 
 
 def random_matrix(rows: int, columns: int, bound: float, random: Generator) -> list[list[float]]:

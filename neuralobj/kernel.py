@@ -4,34 +4,38 @@ The symbols are the Lisp assignment's:
 
     i  inputs      h  hidden outputs    v  weights into the hidden units
     c  targets     o  outputs           w  weights into the output units
-    x  whatever a layer takes in        u  its units' weighted sums
+    x  whatever a layer takes in        u  a unit's weighted sum
 
 In the equations, a dot is the matrix product, tr[] is the transpose, and terms side by side are
 multiplied element by element. A matrix has one row for each unit. Sums run left to right, and any
 other order or bracketing changes the last digits. So does another exp than the platform's.
 
-Most functions write their result into a list that the caller provides, and the arithmetic has 0
-and 1, never 0.0 and 1.0. That lets the same lines run on floats and on Scheme's exact numbers
-(see single_layer.py), and lets them be compiled.
+No function changes a weight: each returns new ones. The arithmetic has 0 and 1, never 0.0 and 1.0,
+so that the same lines serve Scheme's exact numbers too (see single_layer.py).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
-from neuralobj.generator import Generator, shuffle
+from neuralobj.generator import Generator, shuffled
 from neuralobj.scheme.numbers import exp
 
 Vector = list[float]
 Matrix = list[Vector]
-Layer = tuple[Matrix, Vector, Vector, Vector]  # weights, then each unit's sum, output and delta
+Weights = list[Matrix]  # [w], or [v, w]
+Example = tuple[Vector, Vector]  # i and c
+Item = TypeVar("Item")
 
-# A rule learns from one example: rule(layers, i, c, rate) changes the weights in the layers.
-Rule = Callable[[Sequence[Layer], Vector, Vector, float], None]
+# A rule learns from one example: rule(weights, i, c, rate) gives the new weights.
+Rule = Callable[[Weights, Vector, Vector, float], Weights]
 
 
-def new_layer(weights: Matrix) -> Layer:
-    """A layer with a copy of these weights."""
-    units = len(weights)
-    return [list(row) for row in weights], [0.0] * units, [0.0] * units, [0.0] * units
+def dot(a: Iterable[float], b: Iterable[float]) -> float:
+    """0 + a[0]*b[0] + a[1]*b[1] + ..., from left to right."""
+    total: float = 0
+    for ak, bk in zip(a, b):
+        total = total + ak * bk
+    return total
 
 
 def sigmoid(u: float) -> float:
@@ -40,89 +44,65 @@ def sigmoid(u: float) -> float:
     return 1 / (1 + e)
 
 
-def weigh(w: Matrix, x: Vector, u: Vector) -> None:
-    """u = w . x"""
-    inputs = range(len(x))
-    for j in range(len(u)):
-        row = w[j]
-        total: float = 0
-        for k in inputs:
-            total = total + row[k] * x[k]
-        u[j] = total
+def activate(w: Matrix, x: Vector) -> Vector:
+    """sigmoid[w . x]"""
+    return [sigmoid(dot(row, x)) for row in w]
 
 
-def activate(w: Matrix, x: Vector, u: Vector, o: Vector) -> None:
-    """o = sigmoid[w . x], leaving the sums in u."""
-    weigh(w, x, u)
-    for j in range(len(u)):
-        o[j] = sigmoid(u[j])
-
-
-def forward(weights: Sequence[Matrix], x: Vector) -> Vector:
+def forward(weights: Weights, x: Vector) -> Vector:
     """A net's outputs for the inputs x. Each layer takes in what the one before gave out."""
     for w in weights:
-        u, o = [0.0] * len(w), [0.0] * len(w)
-        activate(w, x, u, o)
-        x = o
+        x = activate(w, x)
     return x
 
 
-def output_deltas(c: Vector, o: Vector, odelta: Vector) -> None:
-    """odelta = (c - o) o (1 - o)"""
-    for j in range(len(o)):
-        odelta[j] = ((c[j] - o[j]) * o[j]) * (1 - o[j])
+def output_deltas(c: Vector, o: Vector) -> Vector:
+    """(c - o) o (1 - o)"""
+    return [((cj - oj) * oj) * (1 - oj) for cj, oj in zip(c, o)]
 
 
-def hidden_deltas(w: Matrix, h: Vector, odelta: Vector, hdelta: Vector) -> None:
-    """hdelta = h (1 - h) (tr[w] . odelta)"""
-    outputs = range(len(odelta))
-    for j in range(len(h)):
-        total: float = 0
-        for k in outputs:
-            total = total + w[k][j] * odelta[k]
-        hdelta[j] = (h[j] * (1 - h[j])) * total
+def hidden_deltas(w: Matrix, h: Vector, odelta: Vector) -> Vector:
+    """h (1 - h) (tr[w] . odelta)"""
+    columns = zip(*w)
+    return [(hk * (1 - hk)) * dot(column, odelta) for hk, column in zip(h, columns)]
 
 
-def adjust(w: Matrix, x: Vector, delta: Vector, rate: float) -> None:
-    """w = w + rate (delta . tr[x])"""
-    inputs = range(len(x))
-    for j in range(len(delta)):
-        row, d = w[j], delta[j]
-        for k in inputs:
-            row[k] = row[k] + rate * (d * x[k])
+def adjusted(w: Matrix, x: Vector, delta: Vector, rate: float) -> Matrix:
+    """w + rate (delta . tr[x])"""
+    return [[wk + rate * (d * xk) for wk, xk in zip(row, x)] for row, d in zip(w, delta)]
 
 
 def squared_error(c: Vector, o: Vector) -> float:
     """tr[c - o] . (c - o). Only the Lisp assignment's net_error halves this."""
     total: float = 0
-    for j in range(len(o)):
-        total = total + (c[j] - o[j]) * (c[j] - o[j])
+    for cj, oj in zip(c, o):
+        total = total + (cj - oj) * (cj - oj)
     return total
 
 
 def average_error(targets: Matrix, outputs: Matrix) -> float:
     """The squared error, averaged over the examples. Both nets print this for 'test'."""
     total: float = 0
-    for n in range(len(outputs)):
-        total = total + squared_error(targets[n], outputs[n])
+    for c, o in zip(targets, outputs):
+        total = total + squared_error(c, o)
     return total / len(outputs)
+
+
+def turns(examples: Sequence[Item], epochs: int, random: Generator | None) -> Iterator[Item]:
+    """Every example once in each epoch: in the order given, or shuffled by a generator."""
+    for _ in range(epochs):
+        yield from shuffled(examples, random) if random else examples
 
 
 def train(
     rule: Rule,
-    layers: Sequence[Layer],
-    inputs: Matrix,
-    targets: Matrix,
-    rows: list[int],
+    weights: Weights,
+    examples: Sequence[Example],
     rate: float,
     epochs: int,
-    shuffled: bool,
-    random: Generator,
-) -> None:
-    """In each epoch, learn from the examples whose numbers are in `rows`, shuffled or not."""
-    order = rows.copy()
-    for _ in range(epochs):
-        if shuffled:
-            shuffle(rows, order, random)  # from the order given, not from the last epoch's
-        for n in order:
-            rule(layers, inputs[n], targets[n], rate)
+    random: Generator | None = None,
+) -> Weights:
+    """The weights after learning from each example in its turn."""
+    for i, c in turns(examples, epochs, random):
+        weights = rule(weights, i, c, rate)
+    return weights

@@ -7,11 +7,11 @@ from typing import Any
 from neuralobj import options
 from neuralobj.data.documents import Document, field, parse_document
 from neuralobj.data.examples import check_number
-from neuralobj.data.saving import SAVED_NET, saved_matrices
 from neuralobj.data.settings import check_int
 from neuralobj.data.signatures import FilePath, NetObject
 from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, errors_at
+from neuralobj.extras.saving import SAVED_NET, saved_matrices
 from neuralobj.generator import MASK
 from neuralobj.kernel import Matrix
 from neuralobj.messages import create_object, data_members
@@ -37,7 +37,7 @@ def parse_net(text: str) -> NetObject:
         depth = len(net.weights)
         net = net._replace(
             weights=matrices[:depth],
-            memory=(*net.memory[: options.CHANGES], *matrices[depth:]),
+            changes=tuple(matrices[depth:]),
             random=_word(saved, "generator"),
             trained=field(saved, "trained", bool),
         )

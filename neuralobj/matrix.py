@@ -13,7 +13,7 @@ from neuralobj.data.examples import as_list
 from neuralobj.data.settings import check_int, check_nonnegative, check_seed, check_size
 from neuralobj.errors import InputError, errors_at
 from neuralobj.generator import random_matrix
-from neuralobj.kernel import Matrix, weigh
+from neuralobj.kernel import Matrix, dot
 
 __all__ = [
     "add",
@@ -108,10 +108,8 @@ def print_matrix(matrix: Matrix) -> Matrix:
 def _product(a: Matrix, b: Matrix) -> Matrix:
     if len(a[0]) != len(b):
         raise InputError("in multiply: cannot multiply {} with {}".format(*_shapes(a, b)))
-    columns, product = transpose(b), [[0.0] * len(b[0]) for _ in a]
-    for row, result in zip(a, product):
-        weigh(columns, row, result)
-    return product
+    columns = transpose(b)
+    return [[dot(row, column) for column in columns] for row in a]
 
 
 def multiply(matrix1: Matrix, matrix2: Matrix, *matrices: Matrix) -> Matrix:

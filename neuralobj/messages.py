@@ -1,51 +1,43 @@
 """The Scheme assignment's create-object: the closure that both factories return.
 
-engine.train, engine.outputs and engine.average_error are faster ways to run kernel.train,
-kernel.forward and kernel.average_error. They change no digit, so a porter need not open engine/.
-examples_for checks the data, and puts the net's bias, if it has one, before the inputs.
+engine.train, engine.outputs and engine.average_error give what kernel.train, kernel.forward and
+kernel.average_error give, to the last digit, so a porter need not open engine/. examples_for
+checks the data, and puts the net's bias, if it has one, before the inputs.
 """
+
+from __future__ import annotations
 
 import sys
 from functools import partial
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from neuralobj import engine
-from neuralobj.data.examples import examples_for
-from neuralobj.data.for_net import check_learnable, inputs_for, weights_for
-from neuralobj.data.saving import save
-from neuralobj.data.signatures import NetObject
-from neuralobj.extras.help import add_help, suggestion
-from neuralobj.extras.plots import History, history_for, plot_net
-from neuralobj.extras.progress import with_progress
-from neuralobj.extras.trace import print_trace
+from neuralobj import engine, extras
+from neuralobj.data.examples import check_learnable, examples_for
+from neuralobj.extras.progress import training
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number, format_vector
 
+if TYPE_CHECKING:
+    from neuralobj.data.signatures import NetObject
 
-def create_object(net: Net, out: TextIO | None = None, history: History | None = None) -> NetObject:
+
+def create_object(net: Net, out: TextIO | None = None) -> NetObject:
     """`net` holds the data members, and assigning to it is Scheme's set!.
 
-    The object prints to `out`, or else to standard output. `history` is only for 'plot'.
+    The object prints to `out`, or else to standard output.
     """
     say = partial(print, file=out)
-    epochs = net.settings["epochs"]
 
-    def dispatch(message: str, data: Any = None) -> Any:
-        nonlocal net, history
-        match str(message):
+    def dispatch(message: Any = None, data: Any = None, *more: Any, **options: Any) -> Any:
+        nonlocal net
+        match extras.checked(message, more, options):
             case "train":
-                examples = check_learnable(net, examples_for(net, data))
-                history = history_for(net, examples, history)
+                examples = examples_for(net, data)
+                check_learnable(net, examples)
                 start = net.epochs_done
-                try:
-                    for so_far in with_progress(engine.train(net, examples, epochs), net):
-                        net = so_far  # always after a whole epoch, so Ctrl-C loses nothing
-                except KeyboardInterrupt:
-                    stopped = f"Stopped after {net.epochs_done - start} of {epochs} epochs"
-                    print(f"{stopped}; 'train' goes on from there.", file=sys.stderr)
-                    raise
-                net = net._replace(trained=True)
-                say(f"Trained network for {epochs} epochs.")
+                for so_far in training(net, examples, **options):  # engine.train, with progress
+                    net = so_far  # always after a whole epoch, so Ctrl-C loses nothing
+                say(f"Trained network for {net.epochs_done - start} epochs.")
             case "test":
                 examples = examples_for(net, data)
                 outputs = engine.outputs(net, examples.inputs)
@@ -54,43 +46,21 @@ def create_object(net: Net, out: TextIO | None = None, history: History | None =
                 say(f"Network outputs {stage} training:")
                 say("\n".join(map(format_vector, outputs)))
                 say(f"Average sum squared error {stage} training: {format_number(error)}")
-
-            # The assignment asks only for 'train', 'test', and the error for a bad operation.
-            case "predict":
-                inputs, is_one_vector = inputs_for(net, data)
-                outputs = engine.as_floats(engine.outputs(net, inputs))
-                return outputs[0] if is_one_vector else outputs
-            case "error":
-                examples = examples_for(net, data)
-                outputs = engine.outputs(net, examples.inputs)
-                return float(engine.average_error(examples.targets, outputs))
-            case "weights":
-                copies = [[list(row) for row in w] for w in net.weights]
-                return copies[0] if len(copies) == 1 else copies
-            case "set-weights":
-                net = net._replace(weights=weights_for(net, data))
-                history = None
-            case "copy":
-                return create_object(net, out, history)
-            case "trace":
-                print_trace(net, check_learnable(net, examples_for(net, data)), say)
-            case "save":
-                save(net, data)
-            case "plot":
-                return plot_net(net, history, examples_for(net, data))
-            case "help":
-                say(dispatch.__doc__)
-            case _:
-                say(f"\nERROR: Bad operation on object: {message}")
+            case name if name in extras.MESSAGES:  # those beyond the assignment
+                net, answer = extras.send(name, net, data, options, say)
+                return answer
+            case extras.DATA_MEMBERS:
+                return net
+            case name:
+                say(f"\nERROR: Bad operation on object: {name}")
                 if out is None:
-                    print(suggestion(message), file=sys.stderr)
+                    print(extras.suggestion(name), file=sys.stderr)
 
-    add_help(dispatch, net)
+    extras.add_help(dispatch, net)
     return dispatch
 
 
-def data_members(dispatch: Any) -> Net:
+def data_members(dispatch: NetObject) -> Net:
     """What an object's `net` holds now, for the tools that load, replay and check nets."""
-    cells = dict(zip(dispatch.__code__.co_freevars, dispatch.__closure__))
-    net: Net = cells["net"].cell_contents
+    net: Net = dispatch(extras.DATA_MEMBERS)
     return net

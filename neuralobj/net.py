@@ -1,8 +1,15 @@
 """A net's data members, as one value that is replaced and never changed."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-from neuralobj.kernel import Matrix, Rule
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from neuralobj import kernel
+from neuralobj.kernel import Matrix, Rule, Vector, Weights
+
+if TYPE_CHECKING:
+    from neuralobj.data import Examples
 
 Settings = dict[str, Any]  # a factory's arguments by name, checked
 
@@ -11,13 +18,17 @@ class Net(NamedTuple):
     factory: str  # the name of the function that made it
     settings: Settings
     rule: Rule  # how it learns from one example
-    weights: list[Matrix]  # [W], or [V, W]
+    weights: Weights
     exact: bool = False  # whether integers and ratios stay exact, or all become floats
     bias: tuple[float, ...] = ()  # a constant input, put before each example's own
     random: int = 0  # the generator's state, which goes on from one 'train' to the next
     trained: bool = False  # whether 'test' says "after"
+
+    # The rest go beyond the assignments.
+    forward: Callable[[Weights, Vector], Vector] = kernel.forward  # see options.py
+    changes: tuple[Matrix, ...] = ()  # each weight's last, for momentum or weight decay
     epochs_done: int = 0  # since it was made or loaded
-    memory: tuple[Matrix, ...] = ()  # further layers for the rule; only options.py has any
+    history: History | None = None
 
     @property
     def rate(self) -> float:
@@ -32,3 +43,45 @@ class Net(NamedTuple):
     def shapes(self) -> list[tuple[int, int]]:
         """The rows and columns of each matrix of weights."""
         return [(len(w), len(w[0])) for w in self.weights]
+
+    @property
+    def matrices(self) -> Weights:
+        """What its rule takes and gives: the weights, and then any last changes."""
+        return [*self.weights, *self.changes]
+
+    def after(self, epochs: int, matrices: Weights, random: int) -> Net:
+        """The net once that many more epochs have led to these matrices and this generator."""
+        depth = len(self.weights)
+        return self._replace(
+            weights=matrices[:depth],
+            changes=tuple(matrices[depth:]),
+            random=random,
+            trained=True,
+            epochs_done=self.epochs_done + epochs,
+        )
+
+    def with_settings(self, **settings: Any) -> Net:
+        return self._replace(settings=self.settings | settings)
+
+
+class History(NamedTuple):
+    """The latest run of 'train' messages on one set of examples, from its end backwards.
+
+    Training is repeatable, so a learning curve is had by playing it again, and no error is kept.
+    """
+
+    start: Net
+    examples: Examples
+    rate: float
+    since: int  # the epochs_done from which that rate held
+    earlier: History | None
+
+
+def history_for(net: Net, examples: Examples, rate: float) -> History:
+    """The net's history, once it trains on these examples at this rate."""
+    past = net.history
+    if past is None or past.examples != examples:
+        return History(net._replace(history=None), examples, rate, net.epochs_done, None)
+    if past.rate == rate:
+        return past
+    return History(past.start, past.examples, rate, net.epochs_done, past)

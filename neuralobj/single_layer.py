@@ -10,13 +10,17 @@ Python's own numbers do not follow those rules, so for a net with `exact=True` t
 the ones in scheme/numbers.py.
 """
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from neuralobj.data.settings import check_settings, check_size
-from neuralobj.data.signatures import NetObject
-from neuralobj.kernel import Layer, Matrix, Vector, activate, adjust, output_deltas
+from neuralobj.kernel import Matrix, Vector, Weights, activate, adjusted, output_deltas
 from neuralobj.messages import create_object
 from neuralobj.net import Net
+
+if TYPE_CHECKING:
+    from neuralobj.data.signatures import NetObject
 
 
 def create_neural_net(
@@ -30,10 +34,11 @@ def create_neural_net(
 
 
 # fmt: off
-def delta_rule(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
-    """Learn from one example, with inputs i and correct outputs c."""
-    w, osum, o, odelta = layers[0]
-    activate(w, i, osum, o)      # o      = sigmoid[w . i]
-    output_deltas(c, o, odelta)  # odelta = (c - o) o (1 - o)
-    adjust(w, i, odelta, rate)   # w      = w + rate (odelta . tr[i])
+def delta_rule(weights: Weights, i: Vector, c: Vector, rate: float) -> Weights:
+    """The weights after learning from one example, with inputs i and correct outputs c."""
+    [w] = weights
+    o = activate(w, i)                # sigmoid[w . i]
+    odelta = output_deltas(c, o)      # (c - o) o (1 - o)
+    w = adjusted(w, i, odelta, rate)  # w + rate (odelta . tr[i])
+    return [w]
 # fmt: on

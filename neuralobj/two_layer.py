@@ -3,15 +3,19 @@
 Every number is a float. The inputs i start with a bias, and the hidden outputs h do not.
 """
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from neuralobj.data.settings import check_settings, check_size
-from neuralobj.data.signatures import NetObject
 from neuralobj.generator import random_matrix
-from neuralobj.kernel import Layer, Vector, activate, adjust, hidden_deltas, output_deltas
+from neuralobj.kernel import Vector, Weights, activate, adjusted, hidden_deltas, output_deltas
 from neuralobj.messages import create_object
 from neuralobj.net import Net, Settings
 from neuralobj.options import with_options
+
+if TYPE_CHECKING:
+    from neuralobj.data.signatures import NetObject
 
 BIAS = 0.5
 
@@ -70,14 +74,14 @@ def random_net(settings: Settings) -> Net:
 
 
 # fmt: off
-def backpropagation(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
-    """Learn from one example, with inputs i and correct outputs c."""
-    v, hsum, h, hdelta = layers[0]
-    w, osum, o, odelta = layers[1]
-    activate(v, i, hsum, h)              # h      = sigmoid[v . i]
-    activate(w, h, osum, o)              # o      = sigmoid[w . h]
-    output_deltas(c, o, odelta)          # odelta = (c - o) o (1 - o)
-    hidden_deltas(w, h, odelta, hdelta)  # hdelta = h (1 - h) (tr[w] . odelta), from the old w
-    adjust(w, h, odelta, rate)           # w      = w + rate (odelta . tr[h])
-    adjust(v, i, hdelta, rate)           # v      = v + rate (hdelta . tr[i])
+def backpropagation(weights: Weights, i: Vector, c: Vector, rate: float) -> Weights:
+    """The weights after learning from one example, with inputs i and correct outputs c."""
+    v, w = weights
+    h = activate(v, i)                    # sigmoid[v . i]
+    o = activate(w, h)                    # sigmoid[w . h]
+    odelta = output_deltas(c, o)          # (c - o) o (1 - o)
+    hdelta = hidden_deltas(w, h, odelta)  # h (1 - h) (tr[w] . odelta), from the old w
+    w = adjusted(w, h, odelta, rate)      # w + rate (odelta . tr[h])
+    v = adjusted(v, i, hdelta, rate)      # v + rate (hdelta . tr[i])
+    return [v, w]
 # fmt: on

@@ -20,8 +20,8 @@ def no_windows(monkeypatch):
 @pytest.fixture(params=["python", "compiled"])
 def engine(request, monkeypatch):
     """Runs a test once on each engine."""
-    if request.param == "compiled" and not importlib.util.find_spec("numba"):
-        pytest.skip("needs numba")
+    if request.param == "compiled" and not importlib.util.find_spec("llvmlite"):
+        pytest.skip("needs llvmlite")
     monkeypatch.setenv("NEURALOBJ_ENGINE", request.param)
 
 

@@ -82,7 +82,7 @@ def test_restarts_print_and_return_the_best(engine, capsys):
     assert errors[-1] < errors[0]
 
 
-@needs("numba")
+@needs("llvmlite")
 def test_xor_with_restarts_converges_for_30_seeds_of_30():
     for seed in range(30):
         weights = net_build(convert_data(XOR), 3, 1.0, 5, 20000, 1000, seed=seed, restarts=8)

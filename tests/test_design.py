@@ -6,9 +6,9 @@ from graphlib import TopologicalSorter
 from support import ROOT
 
 PACKAGE = ROOT / "neuralobj"
-BOTTOM_UP = """errors limits scheme generator kernel net options data engine extras messages
-    single_layer two_layer session loading matrix backprop tables study programs checker grader cli
-    __main__"""
+BOTTOM_UP = """errors limits scheme generator kernel data.__init__ net options data engine
+    extras.__init__ extras.progress messages single_layer two_layer extras session loading matrix
+    backprop tables study programs checker grader cli __main__""".split()  # noqa: SIM905
 
 
 def imports():
@@ -34,7 +34,8 @@ def test_there_is_no_circle_of_imports():
 
 def test_imports_point_down_the_floor_plan():
     def floor(module):
-        return BOTTOM_UP.split().index(module.split(".")[1])
+        top, inner, *_ = *module.split(".")[1:], "__init__"
+        return BOTTOM_UP.index(f"{top}.{inner}" if f"{top}.{inner}" in BOTTOM_UP else top)
 
     assert [(a, b) for a, used in imports().items() for b in used if floor(b) > floor(a)] == []
 

@@ -12,7 +12,7 @@ import pytest
 from support import OR, XOR, golden, needs, printed, python
 
 from neuralobj import create_neural_net, create_two_layer_net
-from neuralobj.extras.help import MESSAGES
+from neuralobj.extras import MESSAGES
 
 FACTORIES = {
     "single": lambda **options: create_neural_net(2, 1, **options),

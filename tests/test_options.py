@@ -25,7 +25,7 @@ def test_mazur_s_worked_step():
     assert (w[0][1], v[0][1]) == pytest.approx((0.35891648, 0.149780716), abs=1e-9)
 
 
-@needs("numba")
+@needs("llvmlite")
 @pytest.mark.parametrize("output_bias", [False, True])
 def test_mitchell_s_encoder_needs_an_output_bias(output_bias):
     """From Tom Mitchell's "Machine Learning" (1997), chapter 4."""

@@ -75,7 +75,12 @@ def lessons(monkeypatch):
     """The first input of each example that is learned from, in order."""
     seen = []
     monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
-    monkeypatch.setattr(two_layer, "backpropagation", lambda _, i, *rest: seen.append(int(i[1])))
+
+    def rule(weights, i, c, rate):
+        seen.append(int(i[1]))
+        return weights
+
+    monkeypatch.setattr(two_layer, "backpropagation", rule)
     return seen
 
 

@@ -3,13 +3,12 @@
 import math
 from array import array
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
-from typing import Any
+from functools import cached_property
 
 from neuralobj import engine
 from neuralobj.checker.precision import gap
 from neuralobj.checker.reference import ERROR, Reference, blocks_of
-from neuralobj.checker.replay import Replayer, Train
+from neuralobj.checker.replay import Replayer, Train, train_as_written
 from neuralobj.data import Examples
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
@@ -107,10 +106,8 @@ def _size(x: float) -> float:
     return abs(x) if math.isfinite(x) else 0.0
 
 
-def _layer_of_singles(w: Matrix) -> Any:
-    """An array of type f rounds whatever is stored in it."""
-    sums, outputs, deltas = (array("f", [0.0] * len(w)) for _ in range(3))
-    return [array("f", row) for row in w], sums, outputs, deltas
+def _in_singles(net: Net, examples: Examples, epochs: int) -> Net:
+    def rule(weights: list[Matrix], i: Vector, c: Vector, rate: float) -> list[Matrix]:
+        return [[array("f", row).tolist() for row in w] for w in net.rule(weights, i, c, rate)]
 
-
-_in_singles = partial(engine.train_as_written, new_layer=_layer_of_singles)
+    return train_as_written(net._replace(rule=rule), examples, epochs)._replace(rule=net.rule)

@@ -8,7 +8,31 @@ from itertools import product
 from typing import NamedTuple
 
 from neuralobj import kernel
-from neuralobj.kernel import Layer, Matrix, Rule, Vector
+from neuralobj.kernel import Matrix, Rule, Vector
+
+Layer = tuple[Matrix, Vector, Vector, Vector]  # weights, then each unit's sum, output and delta
+
+
+def new_layer(weights: Matrix) -> Layer:
+    units = len(weights)
+    return [list(row) for row in weights], [0.0] * units, [0.0] * units, [0.0] * units
+
+
+def weigh(w: Matrix, x: Vector, u: Vector) -> None:
+    u[:] = [kernel.dot(row, x) for row in w]
+
+
+def activate(w: Matrix, x: Vector, u: Vector, o: Vector) -> None:
+    weigh(w, x, u)
+    o[:] = map(kernel.sigmoid, u)
+
+
+def output_deltas(c: Vector, o: Vector, odelta: Vector) -> None:
+    odelta[:] = kernel.output_deltas(c, o)
+
+
+def hidden_deltas(w: Matrix, h: Vector, odelta: Vector, hdelta: Vector) -> None:
+    hdelta[:] = kernel.hidden_deltas(w, h, odelta)
 
 
 class Update(NamedTuple):
@@ -26,7 +50,8 @@ Adjust = Callable[[Update], None]
 
 
 def adjust(update: Update) -> None:
-    kernel.adjust(update.w, update.x, update.delta, update.rate)
+    for row, new in zip(update.w, kernel.adjusted(update.w, update.x, update.delta, update.rate)):
+        row[:] = new
 
 
 class Port(NamedTuple):
@@ -39,12 +64,12 @@ class Port(NamedTuple):
     rate: Callable[[float], float] = lambda rate: rate
     epochs: int | None = None
 
-    activate: Callable[[Matrix, Vector, Vector, Vector], None] = kernel.activate
+    activate: Callable[[Matrix, Vector, Vector, Vector], None] = activate
     hidden_bias: tuple[float, ...] = ()  # put before h
-    output_deltas: Callable[[Vector, Vector, Vector], None] = kernel.output_deltas
+    output_deltas: Callable[[Vector, Vector, Vector], None] = output_deltas
     sent_back: Callable[[Vector, Vector, Vector], Vector] = lambda c, o, odelta: odelta
     back_weights: Callable[[Matrix], Matrix] = lambda w: w  # which the deltas go back through
-    hidden_deltas: Callable[[Matrix, Vector, Vector, Vector], None] = kernel.hidden_deltas
+    hidden_deltas: Callable[[Matrix, Vector, Vector, Vector], None] = hidden_deltas
     adjust_w: Adjust = adjust
     adjust_v: Adjust = adjust
     changes_w_first: bool = False
@@ -59,10 +84,11 @@ class Port(NamedTuple):
             x = o
         return x
 
-    def rule(self, depth: int) -> Rule:
+    def rule(self, depth: int, watch: Callable[[list[Layer]], None] | None = None) -> Rule:
         """For `depth` layers, and then as many of memory. The last target is `ends_epoch`."""
 
-        def learn(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
+        def learn(weights: list[Matrix], i: Vector, c: Vector, rate: float) -> list[Matrix]:
+            layers = list(map(new_layer, weights))
             v, hsum, h, hdelta = layers[0]
             w, osum, o, odelta = layers[depth - 1]
             v_memory, w_memory = layers[-depth][0], layers[-1][0]
@@ -118,6 +144,9 @@ class Port(NamedTuple):
                 find_hdelta()
                 change_w(x)
                 change_v()
+            if watch:
+                watch(layers[:depth])
+            return [layer[0] for layer in layers]
 
         return learn
 

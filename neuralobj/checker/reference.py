@@ -10,7 +10,7 @@ from neuralobj.data import Examples
 from neuralobj.data.examples import examples_for
 from neuralobj.data.for_net import weights_for
 from neuralobj.errors import InputError
-from neuralobj.extras.trace import Quantities, trace, unsigned_zeros
+from neuralobj.extras.trace import Quantities, unsigned_zeros, updates
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.messages import create_object
 from neuralobj.net import Net
@@ -142,7 +142,8 @@ def blocks_of(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
             blocks.append((slot, numbers))
 
     if step.message == "trace":
-        trace(net, examples_for(net, step.data), add_update)
+        for k, (example, quantities) in enumerate(updates(net, examples_for(net, step.data)), 1):
+            add_update(f"Update {k}, example {example}", quantities)
     elif step.message == "test":
         title = f"{message} ({'after' if net.trained else 'before'} training)"
         examples = examples_for(net, step.data)

@@ -6,14 +6,13 @@ from itertools import chain
 
 from neuralobj import engine, kernel
 from neuralobj.checker.mistakes import EPOCHS, RATE, START, Mistake
-from neuralobj.checker.port import Port
+from neuralobj.checker.port import Layer, Port
 from neuralobj.checker.reference import Reference
 from neuralobj.data import Examples, Vectors
 from neuralobj.data.examples import examples_for
 from neuralobj.data.for_net import weights_for
-from neuralobj.extras.trace import quantities
 from neuralobj.generator import permutation
-from neuralobj.kernel import Layer, Matrix, Vector
+from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
 
 Mistakes = tuple[Mistake, ...]
@@ -130,10 +129,19 @@ def _train(port: Port, net: Net, examples: Examples, epochs: int, train: Train) 
 def _traced(port: Port, net: Net, examples: Examples, depth: int) -> list[Vector]:
     blocks: list[Vector] = []
 
-    def rule(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
-        net.rule(layers, i, c, rate)
-        blocks.extend(list(chain(*rows)) for rows in quantities(layers[:depth]).values())
+    def watch(layers: Sequence[Layer]) -> None:
+        (v, *hidden, hdelta), (w, *output) = layers[0], layers[-1]
+        found = [*hidden, *output, hdelta] if depth == 2 else output
+        blocks.extend([*found, *(list(chain(*m)) for m in [w, v][:depth])])
 
-    _train(port, net._replace(rule=rule), examples, 1, engine.train_as_written)
-    updates = len(examples.rows) * len(quantities([kernel.new_layer([[0.0]])] * depth))
+    _train(port, net._replace(rule=port.rule(depth, watch)), examples, 1, train_as_written)
+    updates = len(examples.rows) * 4 * depth
     return blocks + [[]] * (updates - len(blocks))  # a port that skips an example prints less
+
+
+def train_as_written(net: Net, examples: Examples, epochs: int) -> Net:
+    pairs = [(examples.inputs.floats[n], examples.targets.floats[n]) for n in examples.rows]
+    random = [net.random]
+    shuffler = random if net.shuffled else None
+    weights = kernel.train(net.rule, net.matrices, pairs, net.rate, epochs, shuffler)
+    return net.after(epochs, weights, random[0])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from neuralobj import kernel
-from neuralobj.checker.port import Adjust, Port, Update
+from neuralobj.checker.port import Adjust, Port, Update, weigh
 from neuralobj.kernel import Matrix, Vector
 
 Function = Callable[[float], float]
@@ -96,7 +96,7 @@ def other_slope(port: Port, slope: Function, layers: str) -> Port:
         odelta[:] = [(cj - oj) * slope(oj) for cj, oj in zip(c, o)]
 
     def hidden_deltas(w: Matrix, h: Vector, sent: Vector, hdelta: Vector) -> None:
-        kernel.weigh(list(map(list, zip(*w))), sent, hdelta)
+        weigh(list(map(list, zip(*w))), sent, hdelta)
         hdelta[:] = [slope(hk) * total for hk, total in zip(h, hdelta)]
 
     changed = port._replace(output_deltas=output_deltas, hidden_deltas=hidden_deltas)
@@ -178,7 +178,7 @@ def rounded_weights(port: Port, decimals: int) -> Port:
 
 def other_sigmoid(port: Port, sigmoid: Function) -> Port:
     def activate(w: Matrix, x: Vector, u: Vector, o: Vector) -> None:
-        kernel.weigh(w, x, u)
+        weigh(w, x, u)
         o[:] = map(sigmoid, u)
 
     return port._replace(activate=activate)

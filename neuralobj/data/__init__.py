@@ -12,7 +12,7 @@ from itertools import starmap
 from struct import Struct
 from typing import Any, NamedTuple
 
-from neuralobj.kernel import Matrix
+from neuralobj.kernel import Matrix, Vector
 
 
 class Vectors:
@@ -27,16 +27,26 @@ class Vectors:
         pack = partial(Struct(f"{self.width}d").pack, *prefix)
         self.doubles = array("d", b"".join(starmap(pack, self.given)))
 
+    @classmethod
+    def packed(cls, doubles: array[float], width: int) -> Vectors:
+        """Floats that are packed already, row after row."""
+        vectors = cls([], width)
+        vectors.doubles = doubles
+        return vectors
+
     def __len__(self) -> int:
-        return len(self.given)
+        return len(self.doubles) // self.width
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Vectors) and self.doubles.tobytes() == other.doubles.tobytes()
 
+    def row(self, n: int) -> Vector:
+        return self.doubles[n * self.width : (n + 1) * self.width].tolist()
+
     @cached_property
     def floats(self) -> Matrix:
-        flat, width = self.doubles.tolist(), self.width
-        return [flat[start : start + width] for start in range(0, len(flat), width)]
+        table: Any = memoryview(self.doubles).cast("B")
+        return table.cast("d", (len(self), self.width)).tolist() if self.doubles else []
 
 
 class Examples(NamedTuple):

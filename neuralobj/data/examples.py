@@ -3,6 +3,7 @@
 import math
 import reprlib
 import struct
+import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
@@ -13,9 +14,14 @@ from typing import Any
 from neuralobj import limits
 from neuralobj.data import Examples, Vectors
 from neuralobj.errors import InputError, InputTypeError, counted, errors_at
+from neuralobj.kernel import dot
 from neuralobj.net import Net
 from neuralobj.scheme.numbers import Number, from_scheme, inexact
-from neuralobj.scheme.reader import read_datum
+
+SATURATED_SUM = 6  # past which a sigmoid has under a hundredth of its steepest slope
+SATURATED_SHARE = 0.75  # of the hidden units; a few escape, where weights happen to cancel
+LARGEST_SCALED = 10  # an input up to this is not what saturates them
+EXAMPLES_TRIED = 100  # spread evenly over the data
 
 _LISTS = {list, tuple}
 _TOO_LONG = 10**limits.DIGITS
@@ -42,7 +48,11 @@ def as_list(value: Any, what: str) -> list[Any]:
 
 
 def parse_if_text(data: Any) -> Any:
-    return read_datum(data) if isinstance(data, str) else data
+    if not isinstance(data, str):
+        return data
+    from neuralobj.scheme.reader import read_datum
+
+    return read_datum(data)
 
 
 def check_number(value: Any) -> Number:
@@ -168,6 +178,33 @@ def check_reachable(examples: Examples) -> Examples:
     if complaint := unreachable_target(examples):
         raise InputError(complaint)
     return examples
+
+
+def check_learnable(net: Net, examples: Examples, calls_deep: int = 1) -> None:
+    """Warn of examples that cannot be learned. The net trains on them all the same."""
+    if complaint := unreachable_target(examples) or _saturation(net, examples.inputs):
+        warnings.warn(complaint, stacklevel=2 + calls_deep)  # to whoever sent the message
+
+
+def _saturation(net: Net, inputs: Vectors) -> str | None:
+    """Says so, if large inputs leave the hidden units stuck at 0 or 1 on every example."""
+    if len(net.weights) == 1:
+        return None
+    step = inputs.width * (1 + len(inputs) // EXAMPLES_TRIED)
+    starts = range(0, len(inputs.doubles), step)
+    tried = [inputs.doubles[start : start + inputs.width].tolist() for start in starts]
+    largest = max(max(map(abs, i[len(net.bias) :])) for i in tried)
+    if largest <= LARGEST_SCALED:
+        return None  # only large weights could do it, and those were learned or set on purpose
+    v = net.weights[0]
+    for i in tried:
+        if sum(abs(dot(row, i)) > SATURATED_SUM for row in v) < SATURATED_SHARE * len(v):
+            return None
+    return (
+        f"the hidden units are saturated on every example, so the net can hardly learn: inputs"
+        f" as large as {largest:g} need scaling; use scale_data, or train_predictor, which also"
+        " scales new rows"
+    )
 
 
 def read_matrix(data: Any, name: str, rows: int | None = None, width: int | None = None) -> Vectors:

@@ -1,10 +1,9 @@
-"""The data that comes with a message, checked against the net that receives it."""
+"""Input vectors and weights that come with a message, checked against the net that gets it."""
 
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from neuralobj.data import Examples, Vectors
+from neuralobj.data import Vectors
 from neuralobj.data.examples import (
     as_list,
     check_number,
@@ -14,46 +13,10 @@ from neuralobj.data.examples import (
     read_matrix,
     read_vectors,
     to_python,
-    unreachable_target,
 )
 from neuralobj.errors import InputError, counted
-from neuralobj.kernel import Matrix, weigh
+from neuralobj.kernel import Matrix
 from neuralobj.net import Net
-
-SATURATED_SUM = 6  # past which a sigmoid has under a hundredth of its steepest slope
-SATURATED_SHARE = 0.75  # of the hidden units; a few escape, where weights happen to cancel
-LARGEST_SCALED = 10  # an input up to this is not what saturates them
-EXAMPLES_TRIED = 100  # spread evenly over the data
-
-
-def check_learnable(net: Net, examples: Examples) -> Examples:
-    """Warn of examples that cannot be learned. The net trains on them all the same."""
-    if complaint := unreachable_target(examples) or _saturation(net, examples.inputs):
-        warnings.warn(complaint, stacklevel=3)  # past this function and the net, to its caller
-    return examples
-
-
-def _saturation(net: Net, inputs: Vectors) -> str | None:
-    """Says so, if large inputs leave the hidden units stuck at 0 or 1 on every example."""
-    if len(net.weights) == 1:
-        return None
-    step = inputs.width * (1 + len(inputs) // EXAMPLES_TRIED)
-    starts = range(0, len(inputs.doubles), step)
-    tried = [inputs.doubles[start : start + inputs.width].tolist() for start in starts]
-    largest = max(max(map(abs, i[len(net.bias) :])) for i in tried)
-    if largest <= LARGEST_SCALED:
-        return None  # only large weights could do it, and those were learned or set on purpose
-    v = net.weights[0]
-    for i in tried:
-        hsum = [0.0] * len(v)
-        weigh(v, i, hsum)
-        if sum(abs(u) > SATURATED_SUM for u in hsum) < SATURATED_SHARE * len(v):
-            return None
-    return (
-        f"the hidden units are saturated on every example, so the net can hardly learn: inputs"
-        f" as large as {largest:g} need scaling; use scale_data, or train_predictor, which also"
-        " scales new rows"
-    )
 
 
 def inputs_for(net: Net, data: object) -> tuple[Vectors, bool]:

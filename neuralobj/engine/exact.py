@@ -20,11 +20,11 @@ from neuralobj.scheme.numbers import Number, from_scheme, is_exact_zero, rows_to
 SMALL = 2**15  # doubles sum the products of whole numbers this small without rounding
 
 
-def outputs(w: Matrix, inputs: Vectors) -> Matrix:
+def outputs(net: Net, inputs: Vectors) -> Matrix:
     """sigmoid[w . i] for each input vector, with an Exact where Scheme has one."""
-    rounded = as_floats(w)
-    exact = [] if rounded is w else _exact_weights(w)
-    found = floats.outputs([rounded], inputs)
+    (w,) = net.weights
+    exact = _exact_weights(w)
+    found = floats.outputs(_with_floats(net, w) if exact else net, inputs, range(len(inputs)))
     # Floats go wrong where they round an exact sum, where the sum is an exact 0 (they say 0.5),
     # and where an exact 0 meets an infinity (they say NaN, which is unequal to itself).
     doubtful: Iterable[int] = ()
@@ -36,17 +36,6 @@ def outputs(w: Matrix, inputs: Vectors) -> Matrix:
     for n in doubtful:
         found[n] = kernel.forward(weights, list(map(to_scheme, inputs.given[n])))
     return found
-
-
-def as_floats(matrix: Matrix) -> Matrix:
-    """The matrix itself, unless it has exact numbers."""
-    return matrix if _all_floats(matrix) else [list(map(float, row)) for row in matrix]
-
-
-def average_error(targets: Vectors, outputs: Matrix) -> float:
-    """kernel.average_error, which is exact if every term is."""
-    wanted = targets.floats if _all_floats(outputs) else rows_to_scheme(targets.given)
-    return kernel.average_error(wanted, outputs)
 
 
 def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
@@ -73,11 +62,11 @@ def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
 
 
 def _after_epoch(net: Net, w: Matrix) -> Net:
-    return net._replace(weights=[w], trained=True, epochs_done=net.epochs_done + 1)
+    return net.after(1, [w], net.random)
 
 
 def _with_floats(net: Net, w: Matrix) -> Net:
-    return net._replace(weights=[as_floats(w)])
+    return net._replace(weights=[[list(map(float, row)) for row in w]])
 
 
 def _mixed_epoch(net: Net, examples: Examples) -> Matrix:
@@ -96,12 +85,10 @@ def _mixed_epoch(net: Net, examples: Examples) -> Matrix:
 
 def _exact_steps(net: Net, w: Matrix, examples: Examples) -> Matrix:
     """The weights after one update for each example, in Scheme's numbers."""
-    layer = kernel.new_layer(rows_to_scheme(w))
     inputs = rows_to_scheme(examples.inputs.given[n] for n in examples.rows)
     targets = rows_to_scheme(examples.targets.given[n] for n in examples.rows)
-    rows = list(range(len(inputs)))
-    kernel.train(net.rule, [layer], inputs, targets, rows, net.rate, 1, False, [net.random])
-    new: list[Any] = [list(map(from_scheme, row)) for row in layer[0]]
+    (w,) = kernel.train(net.rule, [rows_to_scheme(w)], list(zip(inputs, targets)), net.rate, 1)
+    new: list[Any] = [list(map(from_scheme, row)) for row in w]
     return new
 
 
@@ -124,10 +111,6 @@ def _exact_weights(w: Matrix) -> list[Number]:
 
 def _exact_columns(w: Matrix) -> list[int]:
     return [k for k, column in enumerate(zip(*w)) if set(map(type, column)) != {float}]
-
-
-def _all_floats(rows: Matrix) -> bool:
-    return set(map(type, chain.from_iterable(rows))) == {float}
 
 
 def _all_small(numbers: Iterable[Any]) -> bool:

@@ -1,85 +1,180 @@
-"""Runs the kernel on floats in short stretches, for the sake of progress, Ctrl-C and threads."""
+"""Runs the kernel on floats: as written, unrolled or compiled, whichever the work has paid for.
 
-import time
-from collections.abc import Iterator, Sequence
+Work on one rule and shape adds up from call to call. Once it has cost as much as unrolling or
+compiling would, that is done, and so neither can make a job more than about twice as long.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from array import array
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from importlib.util import find_spec
+from itertools import chain
+from typing import Any
 
 from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
-from neuralobj.engine import python, threads
-from neuralobj.engine.choice import Engine, choose, seconds_an_update
-from neuralobj.engine.work import Work
-from neuralobj.kernel import Matrix
+from neuralobj.data.settings import count_weights
+from neuralobj.engine import unrolled
+from neuralobj.errors import InputError, shorten
+from neuralobj.kernel import Example, Matrix
 from neuralobj.net import Net
-from neuralobj.options import inner_bias
 
-STRETCH = 0.25  # seconds
-OVERLONG = 1.5  # times that, from which a compiled stretch gets a thread, as it is deaf to Ctrl-C
-FASTEST_GROWTH = 4  # from one stretch's epochs to the next's
-FEWEST_ROWS = 16  # in a stretch of outputs
+Step = Callable[[list[Net], int], list[Net]]  # trains some nets for some epochs
+
+# In seconds of plain Python.
+A_WEIGHT, A_UNIT, A_LAYER = 0.025e-6, 0.15e-6, 0.3e-6  # the cost of each in one unrolled update
+WORTH_COMPILING = 0.1  # which loading LLVM and compiling take
+WORTH_CALLING = 40e-6  # less than this is over before the numbers could be packed
+STRETCH = 0.2  # between one report of progress and the next
+COMPILED_SPEED = 200  # on a large net, against plain Python
+
+# In examples.
+WORTH_UNROLLING = 500
+FEWEST_IN_A_CALL = 3  # fewer are over before the weights are in their variables, or packed
+LONGEST_STRETCH = 100_000  # compiled code is given the order of them all at once
+
+MOST_UNROLLED = 10_000  # weights; past this, unrolling takes seconds and gains little
+MOST_COUNTED = 1000  # rules and shapes
+
+_examples_so_far: Counter[Hashable] = Counter()
+_failures: list[str] = []  # why compiled code could not be used
 
 
-def checkpoints(epochs: int, closeness: int) -> list[int]:
-    """Counts of epochs up to `epochs`, each about 1/closeness further on than the last."""
-    counts, done = [], 0
-    while done < epochs:
-        done = min(epochs, done + 1 + done // closeness)
-        counts.append(done)
-    return counts
+def seconds_an_update(shapes: Iterable[tuple[int, int]]) -> float:
+    """Roughly, in plain Python, for matrices of these rows and columns."""
+    return sum(units * (inputs * A_WEIGHT + A_UNIT) + A_LAYER for units, inputs in shapes)
 
 
-def seconds_an_epoch(net: Net, examples: Sequence[Examples]) -> float:
-    """Roughly, in plain Python, for a net like this one on each set of examples."""
-    return seconds_an_update(net.shapes) * sum(len(each.rows) for each in examples)
+def can_compile() -> bool:
+    """Whether long work will run as machine code."""
+    return _forced() != "python" and not _failures and find_spec("llvmlite") is not None
 
 
-def stretches(
-    nets: list[Net], examples: Sequence[Examples], epochs: int, engine: Engine
-) -> Iterator[tuple[int, list[Net]]]:
-    """Train the nets together. After each stretch, yield its epochs and the nets so far."""
-    seconds = seconds_an_epoch(nets[0], examples) / engine.SPEED  # a guess, until it is measured
-    count = max(1, int(STRETCH / seconds))
-    while epochs:
-        threads.stop_if_asked()
-        count, begun = min(epochs, count), time.perf_counter()
-        stretch = partial(engine.train, nets, examples, count)
-        needs_thread = engine.COMPILED and seconds > OVERLONG * STRETCH
-        nets = threads.in_thread(stretch) if needs_thread else stretch()
-        nets = [net._replace(trained=True, epochs_done=net.epochs_done + count) for net in nets]
-        epochs, seconds = epochs - count, time.perf_counter() - begun
-        yield count, nets
-        # It never shrinks, since on a large net much of the time goes on packing the weights.
-        count = max(count, int(count * STRETCH / max(seconds, STRETCH / FASTEST_GROWTH)))
+def _forced() -> str:
+    forced = os.environ.get("NEURALOBJ_ENGINE", "").lower()
+    if forced not in ("", "python", "compiled"):
+        raise InputError(f"NEURALOBJ_ENGINE is {forced!r}; it must be python, compiled or unset")
+    return forced
+
+
+def _what_pays(function: Hashable, net: Net, count: int) -> tuple[bool, bool]:
+    """Whether unrolling does, and whether compiling does, for this many more examples."""
+    if count < FEWEST_IN_A_CALL:
+        return False, False
+    if len(_examples_so_far) > MOST_COUNTED:
+        _examples_so_far.clear()
+    shapes = tuple(net.shapes)
+    so_far = _examples_so_far[function, shapes] = _examples_so_far[function, shapes] + count
+    seconds = seconds_an_update(shapes)
+    return (
+        so_far >= WORTH_UNROLLING and count_weights(shapes) <= MOST_UNROLLED,
+        so_far * seconds >= WORTH_COMPILING and count * seconds >= WORTH_CALLING,
+    )
+
+
+def _compiled(pays: bool, make: Callable[[Any], Any]) -> Any:
+    """What `make` gets from the compiled engine, or None if that is not wanted or not working."""
+    forced = _forced()
+    if forced == "python" or not (forced or pays):
+        return None
+    try:
+        if can_compile():
+            from neuralobj.engine import compiled
+
+            return make(compiled)
+    except Exception as error:  # whatever the trouble is, plain Python has the same answer
+        _failures.append(shorten(" ".join(f"{type(error).__name__}: {error}".split()), 120))
+        if len(_failures) == 1:
+            print(
+                f"neuralobj: compiled code is not working ({_failures[0]}), so this runs in plain"
+                " Python: more slowly, with the same digits.",
+                file=sys.stderr,
+            )
+    if forced:
+        raise InputError(
+            "NEURALOBJ_ENGINE is compiled, but llvmlite is absent or broken; install neuralobj's"
+            " `fast` extra, or unset the variable"
+        )
+    return None
+
+
+class Trainer:
+    """Trains nets of one shape, rule and rate, each on its own examples, for `epochs` in all.
+
+    `groups` is how many such trainers share the job, which is judged as a whole.
+    """
+
+    def __init__(
+        self, nets: list[Net], examples: Sequence[Examples], epochs: int, groups: int = 1
+    ) -> None:
+        counts = [len(each.rows) for each in examples]
+        unroll, compile = _what_pays(nets[0].rule, nets[0], sum(counts) * epochs * groups)
+        step = _compiled(compile, lambda compiled: compiled.Trainer(nets, examples))
+        self.is_compiled = step is not None
+        self._step: Step = step or partial(_each_in_python, unroll, list(map(_pairs, examples)))
+        seconds = seconds_an_update(nets[0].shapes) * sum(counts) / (COMPILED_SPEED if step else 1)
+        self._most = max(1, min(int(STRETCH / seconds), LONGEST_STRETCH // max(counts)))
+
+    def stretches(self, nets: list[Net], epochs: int) -> Iterator[tuple[int, list[Net]]]:
+        """After every few epochs, their count and the nets so far."""
+        for done in range(0, epochs, self._most):
+            count = min(self._most, epochs - done)
+            nets = self._step(nets, count)
+            yield count, nets
 
 
 def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
-    engine = choose(Work(net.rule, len(net.weights)), seconds_an_epoch(net, [examples]) * epochs)
-    for _, (so_far,) in stretches([net], [examples], epochs, engine):
+    for _, (so_far,) in Trainer([net], [examples], epochs).stretches([net], epochs):
         yield so_far
 
 
-def outputs(
-    weights: list[Matrix],
-    inputs: Vectors,
-    rows: Sequence[int] | None = None,
-    bias: Sequence[float] = (),
-) -> Matrix:
-    """The last layer's outputs for each of these rows, or for all. `bias` goes before h."""
-    rows = range(len(inputs)) if rows is None else rows
-    if len(rows) == 1:  # which is over before an engine could be chosen
-        return python.outputs(weights, inputs, rows, bias)
-    seconds = seconds_an_update((len(w), len(w[0])) for w in weights) / 2
-    # Packing the weights costs about as much as one row in plain Python.
-    engine = choose(Work(), seconds * (len(rows) - 1))
-    length = max(FEWEST_ROWS, int(STRETCH * engine.SPEED / seconds))
-    result: Matrix = []
-    for start in range(0, len(rows), length):
-        result += engine.outputs(weights, inputs, rows[start : start + length], bias)
-    return result
+def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
+    """The net after these epochs, in one stretch. It serves any rule, and compiles none."""
+    unroll, _ = _what_pays(net.rule, net, len(examples.rows) * epochs)
+    return _each_in_python(unroll, [_pairs(examples)], [net], epochs)[0]
 
 
-def squared_errors(net: Net, examples: Examples) -> list[float]:
-    """kernel.squared_error for each of the examples' rows."""
-    targets = examples.targets.floats
-    found = outputs(net.weights, examples.inputs, examples.rows, inner_bias(net))
-    return [kernel.squared_error(targets[n], o) for n, o in zip(examples.rows, found)]
+def _pairs(examples: Examples) -> list[Example]:
+    inputs, targets = examples.inputs.floats, examples.targets.floats
+    return [(inputs[n], targets[n]) for n in examples.rows]
+
+
+def _each_in_python(
+    unroll: bool, pairs: list[list[Example]], nets: list[Net], epochs: int
+) -> list[Net]:
+    train, trained = unrolled.train if unroll else kernel.train, []
+    for net, its_pairs in zip(nets, pairs):
+        random = [net.random]
+        shuffler = random if net.shuffled else None
+        matrices = train(net.rule, net.matrices, its_pairs, net.rate, epochs, shuffler)
+        trained.append(net.after(epochs, matrices, random[0]))
+    return trained
+
+
+def outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Matrix:
+    """The net's forward pass for each of these rows."""
+    found = _outputs(net, inputs, rows)
+    return Vectors.packed(found, len(net.weights[-1])).floats if isinstance(found, array) else found
+
+
+def packed_outputs(net: Net, inputs: Vectors) -> array[float]:
+    """The outputs for all the rows, one after another, with no Python object for each."""
+    found = _outputs(net, inputs, range(len(inputs)))
+    return found if isinstance(found, array) else array("d", chain.from_iterable(found))
+
+
+def _outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Matrix | array[float]:
+    """In whichever form the chosen way gives them."""
+    unroll, compile = _what_pays(net.forward, net, len(rows))
+    if len(rows) > 1 and (run := _compiled(compile, lambda it: it.forward_pass(net, inputs))):
+        packed: array[float] = run(rows)
+        return packed
+    vectors = map(inputs.floats.__getitem__, rows)
+    if unroll:
+        return unrolled.outputs(net.forward, net.weights, vectors)
+    return [net.forward(net.weights, i) for i in vectors]

@@ -1,42 +1,49 @@
 """Threads for compiled code, which releases Python's lock but cannot hear Ctrl-C."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 LONGEST_WAIT = 0.1  # seconds; on Windows, a wait cannot be interrupted by Ctrl-C
+QUOTA = "/sys/fs/cgroup/cpu.max"  # a container's share of the processors, on Linux
 
 _worker = threading.local()  # in a worker, `stop` is the Event that calls its work off
 
 
-class _Stopped(Exception):
-    pass
+class _Stopped(BaseException):
+    """Like Ctrl-C, it is no error, and is not caught as one."""
 
 
-def is_worker() -> bool:
+def _is_worker() -> bool:
     return hasattr(_worker, "stop")
 
 
 def cores() -> int:
     """How many this thread may use: in a worker, its own."""
-    if is_worker():
+    if _is_worker():
         return 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError), open(QUOTA, encoding="ascii") as file:
+        allowed, period = map(int, file.read().split())  # or "max", where there is no quota
+        return min(count or 1, math.ceil(allowed / period))
+    return count or 1
 
 
 def stop_if_asked() -> None:
     """Long work calls this often, so that a worker ends soon after its caller gives up."""
-    if is_worker() and _worker.stop.is_set():
+    if _is_worker() and _worker.stop.is_set():
         raise _Stopped
 
 
 def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """The results in order, from a thread a core. A failure or Ctrl-C does not wait for them."""
-    if is_worker():
+    if _is_worker():
         return list(map(function, items))
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
@@ -57,7 +64,3 @@ def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) ->
     finally:
         stop.set()
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def in_thread(function: Callable[[], Result]) -> Result:
-    return map_in_threads(lambda _: function(), [None])[0]

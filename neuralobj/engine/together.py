@@ -1,6 +1,8 @@
-"""Trains many nets of one shape at once: several in the lanes of a core, and a thread a core."""
+"""Trains many nets at once: small ones side by side in the lanes of a core, and a thread a core."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -9,41 +11,36 @@ from neuralobj.data import Examples
 from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import threads
-from neuralobj.engine.choice import choose, will_compile
-from neuralobj.engine.floats import seconds_an_epoch, stretches
-from neuralobj.engine.work import Work
+from neuralobj.engine.floats import Trainer, can_compile
 from neuralobj.net import Net
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Advance = Callable[[float], None]  # is told of work as it gets done
 
-MOST_WEIGHTS_IN_LANES = 3500  # beyond this, eight nets overflow the first cache by too much
-FEWEST_NETS = {8: 6, 4: 3, 1: 1}  # for each number of lanes, the nets from which it pays
-
-
-def _lanes(nets: int) -> int:
-    return next(lanes for lanes, fewest in FEWEST_NETS.items() if nets >= fewest)
+LANES = 8
+MOST_WEIGHTS_IN_LANES = 700  # beyond this, one net after another is as fast
 
 
 def _groups(nets: Sequence[Net]) -> list[list[int]]:
-    """Which nets train together, the largest groups first, so as to keep every core busy."""
-    if count_weights(nets[0].shapes) > MOST_WEIGHTS_IN_LANES:
-        return [[n] for n in range(len(nets))]
-    groups = []
-    for share in split(len(nets), threads.cores()):
-        left = list(share)
-        while left:
-            size = _lanes(len(left))
-            groups.append(left[:size])
-            del left[:size]
-    return sorted(groups, key=len, reverse=True)
+    """Which nets train together. They are alike, and there are groups enough for every core."""
+    kinds: dict[Hashable, list[int]] = defaultdict(list)
+    for n, net in enumerate(nets):
+        kinds[net.rule, net.rate, tuple(net.shapes)].append(n)
+    groups, cores = [], threads.cores()
+    for alike in kinds.values():
+        lanes = LANES if count_weights(nets[alike[0]].shapes) <= MOST_WEIGHTS_IN_LANES else 1
+        parts = split(len(alike), cores * math.ceil(len(alike) / lanes / cores))
+        groups += [alike[part.start : part.stop] for part in parts if part]
+    return groups
 
 
 def train_all(
-    nets: list[Net], examples: Sequence[Examples], epochs: int, advance: Advance = lambda _: None
+    nets: list[Net],
+    examples: Sequence[Examples],
+    epochs: int,
+    advance: Callable[[float], None] = lambda _: None,
 ) -> list[Net]:
-    """The nets after these epochs, each on its own examples. They have one shape and one rule.
+    """The nets after these epochs, each on its own examples.
 
     `advance` is told of epochs as any net does them.
     """
@@ -57,7 +54,7 @@ def train_together(
     examples: Sequence[Examples],
     epochs: int,
     stops: Iterable[int] | int,
-    advance: Advance = lambda _: None,
+    advance: Callable[[float], None] = lambda _: None,
 ) -> Iterator[tuple[int, list[Net]]]:
     """As train_all, but yields the epochs so far and the nets at each of the stops.
 
@@ -65,30 +62,29 @@ def train_together(
     """
     if isinstance(stops, int):
         stops = chain(range(stops, epochs, stops), [epochs] if epochs else [])
-    seconds = seconds_an_epoch(nets[0], examples) * epochs
     groups, done = _groups(nets), 0
-    engines = {
-        lanes: choose(Work(nets[0].rule, len(nets[0].weights), lanes), seconds)
-        for lanes in {_lanes(len(group)) for group in groups}
-    }
-    threaded = len(groups) > 1 and all(engine.COMPILED for engine in engines.values())
+    trainers = [
+        Trainer([nets[n] for n in group], [examples[n] for n in group], epochs, len(groups))
+        for group in groups
+    ]
+    threaded = len(groups) > 1 and all(trainer.is_compiled for trainer in trainers)
 
-    def train_group(epochs: int, group: list[int]) -> list[tuple[int, Net]]:
-        engine = engines[_lanes(len(group))]
-        so_far = start = [nets[n] for n in group]
-        for count, so_far in stretches(start, [examples[n] for n in group], epochs, engine):
+    def train_group(epochs: int, place: int) -> list[tuple[int, Net]]:
+        so_far = start = [nets[n] for n in groups[place]]
+        for count, so_far in trainers[place].stretches(start, epochs):
+            threads.stop_if_asked()
             advance(count * len(so_far))
-        return list(zip(group, so_far))
+        return list(zip(groups[place], so_far))
 
     for stop in stops:
-        work = partial(train_group, stop - done)
-        trained = dict(chain(*(threads.map_in_threads if threaded else map)(work, groups)))
+        work, places = partial(train_group, stop - done), range(len(groups))
+        trained = dict(chain(*(threads.map_in_threads if threaded else map)(work, places)))
         nets, done = [trained[n] for n in range(len(nets))], stop
         yield done, nets
 
 
 def map_side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """map, for a function that trains nets. Only compiled code gains by threads."""
-    if will_compile():
+    if can_compile():
         return threads.map_in_threads(function, items)
     return list(map(function, items))

@@ -1,95 +1,139 @@
-"""A rule, or the forward pass, as straight-line Python for one shape of net.
+"""A rule, or a forward pass, as straight-line Python for one shape of net.
 
-The kernel is run once on numbers that record what is done to them. The result does the same
-operations in the same order, with no loops or lists, and each weight in a variable of its own.
+The result does the recorded operations in their order, with no loops or lists inside an example,
+and each weight in a variable of its own.
 """
 
 import math
-from collections.abc import Callable, Generator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from neuralobj import kernel, options
-from neuralobj.engine.recording import Recorded, Tape
-from neuralobj.kernel import Matrix, Rule, Vector
+from neuralobj.engine.recording import Recorded, operations
+from neuralobj.generator import Generator
+from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights, turns
 from neuralobj.scheme.numbers import exp
 
 Shapes = tuple[tuple[int, int], ...]
 
 KEPT = 16  # unrolled functions
+DEEPEST = 40  # brackets in one expression; Python's parser takes 200
 
-# A generator keeps its local variables, which are Python's fastest, from one example to the next.
+FORMS = {
+    "negate": "-{}",
+    "round": "round({}, int({}))",
+    "exp": "exp({0}) if {0} < 709.0 else careful_exp({0})",  # math.exp raises a little past 709
+}
 SOURCE = """
-def steps(weights, rate, exp):
+def run(weights, examples, rate, exp):
     {weights} = weights
-    given = yield
-    while given:
+    for {example} in examples:
         {body}
-    yield {weights}
+    yield {last}
 """
 
 
-def rule_for(
-    rule: Rule, weights: list[Matrix], n_in: int, n_out: int, rate: float
-) -> tuple[Rule, Callable[[], list[Matrix]]]:
-    """A rule that keeps its own copy of the weights, and a function that ends it and gives them."""
-    send = _start(_unroll_rule(rule, _shapes(weights), n_in, n_out, rate == 1), weights, rate)
-    return lambda layers, i, c, rate: send((i, c)), lambda: send(None)
+def train(
+    rule: Rule,
+    weights: Weights,
+    examples: Sequence[Example],
+    rate: float,
+    epochs: int,
+    random: Generator | None = None,
+) -> Weights:
+    """As kernel.train."""
+    i, c = examples[0]
+    run = _unrolled_rule(rule, _shapes(weights), len(i), len(c), rate == 1)
+    new: Weights = next(run(weights, turns(examples, epochs, random), rate, math.exp))
+    return new
 
 
-def forward_for(weights: list[Matrix], bias: tuple[float, ...]) -> Callable[[Vector], Vector]:
-    """kernel.forward, for these weights."""
-    return _start(_unroll_forward(_shapes(weights), bias), weights, 0.0)
+def outputs(forward: Callable[..., Vector], weights: Weights, inputs: Iterable[Vector]) -> Matrix:
+    """forward(weights, i) for each of the inputs."""
+    run = _unrolled_forward(forward, _shapes(weights))
+    return list(run(weights, inputs, None, math.exp))[:-1]
 
 
-def _start(steps: Any, weights: list[Matrix], rate: float) -> Callable[[Any], Any]:
-    running: Generator[Any, Any, None] = steps(weights, rate, math.exp)
-    next(running)
-    return running.send
-
-
-def _shapes(weights: list[Matrix]) -> Shapes:
+def _shapes(weights: Weights) -> Shapes:
     return tuple((len(w), len(w[0])) for w in weights)
 
 
-@lru_cache(KEPT)
-def _unroll_rule(rule: Rule, shapes: Shapes, n_in: int, n_out: int, rate_is_1: bool) -> Any:
-    tape = Tape()
-    weights = [[tape.variables(columns) for _ in range(rows)] for rows, columns in shapes]
-    i, c, layers = tape.variables(n_in), tape.variables(n_out), list(map(kernel.new_layer, weights))
-    rate: Any = 1.0 if rate_is_1 else Recorded(tape, "rate")
-    rule(layers, i, c, rate)
-    changes = zip(_flat(weights), _flat([layer[0] for layer in layers]))
-    body = [f"{_listed([i, c])} = given", *tape.statements(changes), "given = yield"]
-    return _define(tape, weights, body)
+def _variables(name: str, *sizes: int) -> Any:
+    """Lists within lists, of these lengths."""
+    if not sizes:
+        return Recorded(name)
+    return [_variables(f"{name}_{n}", *sizes[1:]) for n in range(sizes[0])]
 
 
 @lru_cache(KEPT)
-def _unroll_forward(shapes: Shapes, bias: tuple[float, ...]) -> Any:
-    tape = Tape()
-    weights = [[tape.variables(columns) for _ in range(rows)] for rows, columns in shapes]
-    i, o = tape.variables(shapes[0][1]), tape.variables(shapes[-1][0])
-    steps = tape.statements(zip(o, options.forward(weights, i, bias)))
-    return _define(tape, weights, [f"{_listed(i)} = given", *steps, f"given = yield {_listed(o)}"])
+def _unrolled_rule(rule: Rule, shapes: Shapes, n_in: int, n_out: int, rate_is_1: bool) -> Any:
+    old = [_variables(f"w{n}", *shape) for n, shape in enumerate(shapes)]
+    i, c = _variables("i", n_in), _variables("c", n_out)
+    new = rule(old, i, c, 1.0 if rate_is_1 else _variables("rate"))
+    body = _statements(zip(chain(*chain(*old)), chain(*chain(*new))))
+    return _defined(weights=old, example=[i, c], body=body, last=old)
 
 
-def _flat(weights: Sequence[Matrix]) -> list[Any]:
-    return list(chain(*chain(*weights)))
+@lru_cache(KEPT)
+def _unrolled_forward(forward: Callable[..., Vector], shapes: Shapes) -> Any:
+    weights = [_variables(f"w{n}", *shape) for n, shape in enumerate(shapes)]
+    i, o = _variables("i", shapes[0][1]), _variables("o", shapes[-1][0])
+    body = [*_statements(zip(o, forward(weights, i))), f"yield {_listed(o)}"]
+    return _defined(weights=weights, example=i, body=body, last=[])
 
 
-def _listed(numbers: Any) -> str:
+def _defined(body: list[str], **lists: Any) -> Any:
+    texts = {name: _listed(variables) for name, variables in lists.items()}
+    names: dict[str, Any] = {"careful_exp": exp, "inf": math.inf, "nan": math.nan}
+    exec(SOURCE.format(body="\n        ".join(body or ["pass"]), **texts), names)
+    return names["run"]
+
+
+def _listed(variables: Any) -> str:
     """The source of a list of variables, nested as they are."""
-    if isinstance(numbers, Recorded):
-        return numbers.form
-    return f"[{', '.join(map(_listed, numbers))}]"
+    if isinstance(variables, Recorded):
+        return variables.operation
+    return f"[{', '.join(map(_listed, variables))}]"
 
 
-def _define(tape: Tape, weights: list[Matrix], body: list[str]) -> Any:
-    source = SOURCE.format(
-        weights=_listed(weights),
-        body="\n        ".join(body),
-    )
-    names: dict[str, Any] = {"careful_exp": exp, **tape.constants}
-    exec(source, names)
-    return names["steps"]
+class Expression(NamedTuple):
+    text: str
+    depth: int = 0  # of brackets
+    reads: frozenset[Recorded] = frozenset()  # variables that are about to change
+
+
+def _statements(assignments: Iterable[tuple[Recorded, Any]]) -> list[str]:
+    """Lines that give each variable its new value, as if all at once."""
+    results = {old: new for old, new in assignments if new is not old}
+    steps = operations(results.values())
+    uses = Counter(chain(results.values(), *(step.operands for step in steps)))
+    uses.update(step.operands[0] for step in steps if step.operation == "exp")  # see FORMS
+    written = {old: Expression(old.operation, 0, frozenset([old])) for old in results}
+    lines: list[str] = []
+
+    def expression(number: Any) -> Expression:
+        if not isinstance(number, Recorded):
+            return Expression(repr(float(number)))
+        return written.get(number) or Expression(number.operation)
+
+    def named(text: str) -> Expression:
+        lines.append(f"t{len(lines)} = {text}")
+        return Expression(f"t{len(lines) - 1}")
+
+    # A result that is used once is written where it is used, and any other gets a name.
+    for step in steps:
+        texts, depths, reads = zip(*map(expression, step.operands))
+        text = FORMS.get(step.operation, f"{{}} {step.operation} {{}}").format(*texts)
+        if uses[step] > 1 or max(depths) >= DEEPEST:
+            written[step] = named(text)
+        else:
+            written[step] = Expression(f"({text})", 1 + max(depths), frozenset().union(*reads))
+    last = []
+    for variable, result in results.items():
+        text, _, read = expression(result)
+        if read - {variable}:  # it must see the others' old values
+            text = named(text).text
+        last.append(f"{variable.operation} = {text}")
+    return lines + last

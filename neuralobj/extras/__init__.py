@@ -1,1 +1,133 @@
-"""What a net shows beyond the assignments' own lines: help, traces, pictures and progress."""
+"""The messages beyond the assignment. Each is a plain function of a net and data.
+
+This file is the table of all the messages. A function's module is loaded when its message is sent.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from neuralobj.errors import InputError, InputTypeError, listed, shorten
+from neuralobj.net import Net
+
+RETURNS, PRINTS, CHANGES = "a value to return", "lines to print", "the net as it then is"
+DATA_MEMBERS = "data members"  # a message for the tools, which no session can spell
+LONGEST_TYPO = 50  # characters; comparing longer text is slow, and finds nothing
+
+
+class Message(NamedTuple):
+    data: str  # what goes with it
+    help: str
+    function: str = ""  # as module.name in this folder; 'train' and 'test' are in the closure
+    gives: str = RETURNS
+    options: tuple[str, ...] = ()  # each as an example
+
+
+# fmt: off
+MESSAGES = {
+    "train": Message("data", "Trains on from the current weights.",
+                     options=("epochs=10", "learning_rate=0.1")),
+    "test": Message("data", "Prints the outputs and the average sum squared error."),
+    "predict": Message("inputs", "Returns the outputs for one input vector, or a list of them.",
+                       "answers.predict"),
+    "error": Message("data", "Returns the average sum squared error.", "answers.error"),
+    "plot": Message("data", "Returns a matplotlib figure of what the net has learned.",
+                    "plots.plot"),
+    "trace": Message("data", "Prints every number of the next epoch, and changes nothing.",
+                     "trace.lines", PRINTS),
+    "weights": Message("", "Returns a copy of W, or of [V, W], with one row a unit.",
+                       "state.weights"),
+    "set-weights": Message("weights", "Replaces the weights, and nothing else.",
+                           "state.set_weights", CHANGES),
+    "copy": Message("", "Returns a separate net in the same state. Python's deepcopy cannot.",
+                    "state.copy"),
+    "save": Message("path", "Writes JSON that load_net(path) reads back.", "saving.save"),
+    "help": Message("", "Prints this.", "state.help_lines", PRINTS),
+}
+# fmt: on
+
+
+def send(
+    name: str, net: Net, data: object, options: dict[str, Any], say: Callable[[str], None]
+) -> tuple[Net, Any]:
+    """The net after a message, and the answer to it."""
+    result = _function(name)(net, data, **options)
+    if MESSAGES[name].gives == PRINTS:
+        for line in result:
+            say(line)
+        return net, None
+    return (result, None) if MESSAGES[name].gives == CHANGES else (net, result)
+
+
+@cache
+def _function(name: str) -> Any:
+    module, function = MESSAGES[name].function.split(".")
+    return getattr(import_module(f"{__name__}.{module}"), function)
+
+
+def checked(message: object, more: tuple[object, ...], options: dict[str, object]) -> str:
+    """A message's name. A call that is put together wrongly is refused, and shown the right one."""
+    if message is None:
+        raise InputTypeError("a net needs a message, as in N('train', data); N('help') lists them")
+    if callable(message):
+        name = getattr(message, "__name__", "")
+        call = _call(name if name in MESSAGES else "train")
+        raise InputTypeError(f"a message is a name in quotes, not a function: {call}")
+    name = str(message)
+    if more and name in MESSAGES:
+        takes_examples = MESSAGES[name].data == "data" and not isinstance(more[0], int | float)
+        pairs = f"; for inputs X and targets y, N({name!r}, list(zip(X, y)))"
+        usage = _call(name, *MESSAGES[name].options)
+        raise InputTypeError(f"too many arguments: {usage}{pairs if takes_examples else ''}")
+    if options and name in MESSAGES:
+        examples = MESSAGES[name].options
+        known = [example.split("=")[0] for example in examples]
+        if unknown := [shorten(option) for option in options if option not in known]:
+            has = f"it has {listed(known)}" if known else "it has none"
+            call = _call(name, *examples)
+            raise InputError(f"{name!r} has no option {unknown[0]}; {has}: {call}")
+    return name
+
+
+def _call(name: str, *options: str) -> str:
+    return f"N({', '.join(filter(None, [repr(name), MESSAGES[name].data, *options]))})"
+
+
+def factory_call(net: Net) -> str:
+    """The call that made the net."""
+    arguments = (
+        f"{value}" if name.startswith("n_") else f"{name}={value}"
+        for name, value in net.settings.items()
+    )
+    return f"{net.factory}({', '.join(arguments)})"
+
+
+def help_text(net: Net) -> str:
+    return f"{factory_call(net)}\n\n{_table()}"
+
+
+@cache
+def _table() -> str:
+    lines = ["Call it as N(message, data), where data is a list of (inputs, targets):"]
+    for name, message in MESSAGES.items():
+        lines.append(f"  {name!r:15}{message.data:9}{message.help}")
+        if message.options:
+            lines.append(f"{'':26}With options: {_call(name, *message.options)}")
+    return "\n".join(lines)
+
+
+def add_help(dispatch: Callable[..., object], net: Net) -> None:
+    """Make repr() show the call that made the net, and help() its messages too."""
+    dispatch.__qualname__ = factory_call(net)
+    dispatch.__doc__ = help_text(net)
+
+
+def suggestion(name: str) -> str:
+    """Advice for someone who has sent an unknown message."""
+    from difflib import get_close_matches
+
+    if name.lower() == "load":
+        return "load_net(path) gives back a saved net."
+    nearest = get_close_matches(name.lower()[:LONGEST_TYPO], MESSAGES, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else "'help' lists the messages."

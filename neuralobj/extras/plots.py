@@ -1,38 +1,25 @@
 """The 'plot' message: a net's learning curve, what it has learned, and its weights."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from neuralobj import engine
 from neuralobj.data import Examples, Vectors
+from neuralobj.data.examples import examples_for
+from neuralobj.extras.curve import learning_curve
 from neuralobj.extras.diagram import draw_weights, is_small
 from neuralobj.extras.figures import BLUE, GREY, new_figure, style_epochs
 from neuralobj.net import Net
 
 GRID = 80  # points along each side of a decision surface
-CURVE_CLOSENESS = 10  # each point of a learning curve is a tenth further on than the last
 WIDE_RANGE = 20  # a curve that falls by this factor gets a logarithmic axis
 MANY_DOTS = 50  # from which they are drawn small
 MOST_TICKS = 12
 
 
-class History(NamedTuple):
-    """Where the latest run of 'train' messages on one set of examples began.
-
-    Training is repeatable, so 'plot' plays it again from here, and 'train' need keep no record.
-    """
-
-    start: Net
-    examples: Examples
-
-
-def history_for(net: Net, examples: Examples, earlier: History | None) -> History:
-    """The history once the net has trained on these examples."""
-    return earlier if earlier and earlier.examples == examples else History(net, examples)
-
-
-def plot_net(net: Net, history: History | None, examples: Examples) -> Any:
-    panels = [partial(_draw_curve, curve=learning_curve(net, history, examples))]
+def plot(net: Net, data: object) -> Any:
+    examples = examples_for(net, data)
+    panels = [partial(_draw_curve, curve=learning_curve(net, examples))]
     if draw := {1: _draw_fit, 2: _draw_surface}.get(net.settings["n_in"]):
         panels.append(partial(draw, net=net, examples=examples))
     if is_small(net):
@@ -43,22 +30,8 @@ def plot_net(net: Net, history: History | None, examples: Examples) -> Any:
     return figure
 
 
-def learning_curve(net: Net, history: History | None, examples: Examples) -> dict[int, float]:
-    """The error on these examples after various numbers of epochs."""
-
-    def error(net: Net) -> float:
-        return float(engine.average_error(examples.targets, engine.outputs(net, examples.inputs)))
-
-    replay, learned = history or History(net, examples)
-    curve = {0: error(replay)}
-    for stop in engine.checkpoints(net.epochs_done - replay.epochs_done, CURVE_CLOSENESS):
-        *_, replay = engine.train(replay, learned, stop - max(curve))
-        curve[stop] = error(replay)
-    return curve
-
-
-def _draw_curve(axes: Any, curve: dict[int, float]) -> None:
-    epochs, errors = list(curve), list(curve.values())
+def _draw_curve(axes: Any, curve: list[tuple[int, float]]) -> None:
+    epochs, errors = zip(*curve)
     axes.plot(epochs, errors, color=BLUE, marker="o", markevery=[-1])
     style_epochs(axes, epochs[-1])
     axes.set_yscale("log" if 0 < WIDE_RANGE * min(errors) < max(errors) else "linear")

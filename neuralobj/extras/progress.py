@@ -3,11 +3,14 @@
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
+from neuralobj import engine
+from neuralobj.data import Examples
+from neuralobj.data.settings import check_int, check_nonnegative
 from neuralobj.engine import Advance
-from neuralobj.net import Net
+from neuralobj.net import Net, history_for
 
 PATIENCE = 1.0  # seconds before the line appears
 REFRESH = 0.2  # seconds between one line and the next
@@ -46,11 +49,26 @@ def progress(label: str, total: float) -> Iterator[Advance]:
         advance(0)
 
 
-def with_progress(training: Iterable[Net], start: Net) -> Iterator[Net]:
-    """Pass on the nets of one 'train', showing how far it has come."""
-    done = start.epochs_done
-    with progress("Training", start.settings["epochs"]) as advance:
-        for net in training:
-            yield net
-            advance(net.epochs_done - done)
-            done = net.epochs_done
+def training(
+    net: Net, examples: Examples, epochs: object = None, learning_rate: object = None
+) -> Iterator[Net]:
+    """One 'train': yields the net so far every few epochs, and shows how far it has come.
+
+    Either option holds for this call alone.
+    """
+    count = net.settings["epochs"] if epochs is None else check_int("epochs", epochs, 0)
+    rate = net.rate if learning_rate is None else check_nonnegative("learning_rate", learning_rate)
+    net = net._replace(trained=True, history=history_for(net, examples, rate))
+    done = 0
+    try:
+        with progress("Training", count) as advance:
+            for so_far in engine.train(net.with_settings(learning_rate=rate), examples, count):
+                before, done = done, so_far.epochs_done - net.epochs_done
+                yield so_far._replace(settings=net.settings)
+                advance(done - before)
+    except KeyboardInterrupt:
+        note = f"Stopped after {done} of {count} epochs; 'train' goes on from there."
+        print(note, file=sys.stderr)
+        raise
+    if not count:
+        yield net

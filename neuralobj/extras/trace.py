@@ -1,57 +1,74 @@
 """The 'trace' message: every number of one epoch, update by update."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 
-from neuralobj import kernel
 from neuralobj.data import Examples
-from neuralobj.generator import permutation
-from neuralobj.kernel import Layer, Matrix, Vector
+from neuralobj.data.examples import check_learnable, examples_for
+from neuralobj.kernel import (
+    Matrix,
+    Vector,
+    Weights,
+    dot,
+    hidden_deltas,
+    output_deltas,
+    sigmoid,
+    turns,
+)
 from neuralobj.net import Net
+from neuralobj.options import inner_bias
 from neuralobj.scheme.numbers import rows_to_scheme
 from neuralobj.scheme.printer import format_vector
 
 Quantities = dict[str, Matrix]
 
 
-def quantities(layers: Sequence[Layer]) -> Quantities:
-    """What an update has left in the layers, in the order in which it was computed."""
-    w, osum, o, odelta = layers[-1]
-    last = {"output sums": [osum], "outputs": [o], "output deltas": [odelta]}
-    if len(layers) == 1:
-        return {**last, "new W": w}
-    v, hsum, h, hdelta = layers[0]
-    first = {"hidden sums": [hsum], "hidden outputs": [h]}
-    return {**first, **last, "hidden deltas": [hdelta], "new W": w, "new V": v}
+def lines(net: Net, data: object) -> Iterator[str]:
+    examples = examples_for(net, data)
+    check_learnable(net, examples, calls_deep=3)
+    yield "Trace of the next epoch:"
+    for update, (example, numbers) in enumerate(updates(net, examples), 1):
+        yield f"Update {update}, example {example}:"
+        for name, rows in numbers.items():
+            yield f"  {name}: {' '.join(format_vector(unsigned_zeros(row)) for row in rows)}"
 
 
-def trace(net: Net, examples: Examples, report: Callable[[str, Quantities], object]) -> None:
-    """Play the next epoch on a copy of the net, reporting each update's title and numbers."""
-    order = list(examples.rows)
-    if net.shuffled:
-        order = permutation(len(order), [net.random])
-    titles = (f"Update {update}, example {n + 1}" for update, n in enumerate(order, 1))
-
-    def traced_rule(layers: Sequence[Layer], i: Vector, c: Vector, rate: float) -> None:
-        net.rule(layers, i, c, rate)
-        report(next(titles), quantities(layers[: len(net.weights)]))
-
+def updates(net: Net, examples: Examples) -> Iterator[tuple[int, Quantities]]:
+    """For each update of the net's next epoch, its example's number (from 1) and its numbers."""
     if net.exact:
         inputs = rows_to_scheme(examples.inputs.given)
         targets = rows_to_scheme(examples.targets.given)
     else:
         inputs, targets = examples.inputs.floats, examples.targets.floats
-    layers = [kernel.new_layer(rows_to_scheme(w)) for w in (*net.weights, *net.memory)]
-    kernel.train(traced_rule, layers, inputs, targets, order, net.rate, 1, False, [net.random])
+    matrices = list(map(rows_to_scheme, net.matrices))
+    order = turns(examples.rows, 1, [net.random] if net.shuffled else None)
+    for n in order:
+        numbers = signals(net, matrices, inputs[n], targets[n])
+        matrices = net.rule(matrices, inputs[n], targets[n], net.rate)
+        yield n + 1, numbers | new_weights(net, matrices)
 
 
-def print_trace(net: Net, examples: Examples, say: Callable[[str], None]) -> None:
-    def print_update(title: str, numbers: Quantities) -> None:
-        say(f"{title}:")
-        for name, rows in numbers.items():
-            say(f"  {name}: {' '.join(format_vector(unsigned_zeros(row)) for row in rows)}")
+def signals(net: Net, matrices: Weights, i: Vector, c: Vector) -> Quantities:
+    """What the net's rule works out on its way to the new weights, in that order."""
+    numbers: Quantities = {}
 
-    say("Trace of the next epoch:")
-    trace(net, examples, print_update)
+    def layer(name: str, w: Matrix, x: Vector) -> Vector:
+        sums = [dot(row, x) for row in w]
+        outputs = [sigmoid(u) for u in sums]
+        numbers[f"{name} sums"] = [sums]
+        numbers["outputs" if name == "output" else "hidden outputs"] = [outputs]
+        return outputs
+
+    *before, w = matrices[: len(net.weights)]
+    x = [*inner_bias(net), *layer("hidden", before[0], i)] if before else i
+    odelta = output_deltas(c, layer("output", w, x))
+    numbers["output deltas"] = [odelta]
+    if before:
+        numbers["hidden deltas"] = [hidden_deltas(w, x, odelta)[len(inner_bias(net)) :]]
+    return numbers
+
+
+def new_weights(net: Net, matrices: Weights) -> Quantities:
+    return dict(zip(["new W", "new V"], reversed(matrices[: len(net.weights)])))
 
 
 def unsigned_zeros(row: Vector) -> Vector:

@@ -81,13 +81,9 @@ class Case(NamedTuple):
         return [o for x, _ in self.examples for o in kernel.forward(self.weights, self.bias + x)]
 
     def trained(self, epochs: int) -> list[Matrix]:
-        layers = list(map(kernel.new_layer, self.weights))
         rule = backpropagation if self.bias else delta_rule
-        inputs, targets = [self.bias + x for x, _ in self.examples], [c for _, c in self.examples]
-        kernel.train(
-            rule, layers, inputs, targets, list(range(len(inputs))), RATE, epochs, False, [0]
-        )
-        return [layer[0] for layer in layers]
+        examples = [(self.bias + x, c) for x, c in self.examples]
+        return kernel.train(rule, self.weights, examples, RATE, epochs)
 
 
 class PortJudge:
@@ -253,11 +249,10 @@ def _compare(script: list[Request], what: str, found: Vector, right: Vector) -> 
 
 def _follows(case: Case, probes: Matrix, o: Vector, found: Vector, layer: int) -> bool:
     """Whether an update is right, given the port's own outputs and its own change to W."""
-    ((x, c),), odelta = case.examples, [0.0] * len(o)
-    kernel.output_deltas(c, o, odelta)
+    ((x, c),) = case.examples
+    odelta = kernel.output_deltas(c, o)
     if not case.bias:
-        w = kernel.new_layer(case.weights[0])[0]
-        kernel.adjust(w, x, odelta, RATE)
+        w = kernel.adjusted(case.weights[0], x, odelta, RATE)
         return is_near(found, flat([w]), 3 * TOLERANCE)
     at_0, with_h_at_0, *with_each_h = (answer[0] for answer in probes)
     if with_h_at_0 == at_0:
@@ -267,15 +262,13 @@ def _follows(case: Case, probes: Matrix, o: Vector, found: Vector, layer: int) -
     split = len(flat([old_v]))
     changes = [new - old for new, old in zip(found, flat(case.weights))]
     if layer == 1:
-        right = [[0.0] * len(h) for _ in odelta]
-        kernel.adjust(right, h, odelta, RATE)
+        right = kernel.adjusted([[0.0] * len(h) for _ in odelta], h, odelta, RATE)
         return _is_roughly(changes[split:], flat([right]))
     own_odelta = [change / (RATE * h[0] or 1) for change in changes[split :: len(h)]]
     v_changes = [changes[start : start + 1 + len(x)] for start in range(0, split, 1 + len(x))]
     for deltas in (odelta, own_odelta):
-        hdelta, right = [0.0] * len(h), [[0.0] * len(x) for _ in h]
-        kernel.hidden_deltas(old_w, h, deltas, hdelta)
-        kernel.adjust(right, x, hdelta, RATE)
+        hdelta = kernel.hidden_deltas(old_w, h, deltas)
+        right = kernel.adjusted([[0.0] * len(x) for _ in h], x, hdelta, RATE)
         # Its bias may have another value, or come last; that is the forward pass's mistake.
         for inputs in (slice(1, None), slice(-1)):
             if _is_roughly(flat([[row[inputs] for row in v_changes]]), flat([right])):

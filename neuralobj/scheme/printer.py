@@ -5,8 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from neuralobj.scheme import String, Symbol
 from neuralobj.scheme.numbers import from_scheme
-from neuralobj.scheme.reader import String, Symbol
 
 SMALLEST_POSITIONAL = 1e-4  # smaller floats print with an exponent
 LARGE_EXPONENT = 14  # and so do those from 1e14 up,

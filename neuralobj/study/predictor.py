@@ -10,7 +10,6 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from neuralobj import engine
 from neuralobj.data.documents import write_document
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_seed
@@ -111,8 +110,6 @@ class Predictor:
         return [x for batch in self._outputs(values) for x in decode(self.schema.targets, batch)]
 
     def _outputs(self, values: list[list[Any]]) -> Iterator[list[Vector]]:
-        a_row = sum(engine.seconds_an_update(net.shapes) / 2 for net in self._fitted.nets)
-        engine.expect(a_row * len(values[0]))
         for start in range(0, len(values[0]), BATCH):
             pairs = zip(self.schema.inputs, values)
             yield self._fitted.outputs(

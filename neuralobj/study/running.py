@@ -48,8 +48,7 @@ def run(
 ) -> list[list[Result]]:
     """For each recipe, a result for each item, which is one fit. `work` takes a few at a time."""
     seconds = len(items) * sum(_plain_seconds(table, recipe) for recipe in recipes)
-    engine.expect(seconds)
-    is_compiled, fits = engine.will_compile(), len(recipes) * len(items)
+    is_compiled, fits = engine.can_compile(), len(recipes) * len(items)
     _announce(table, fits, seconds, is_compiled)
     if executor is SPARE_CORES and (is_compiled or seconds < WORTH_PROCESSES or engine.cores() < 2):
         executor = None
@@ -86,7 +85,7 @@ def _announce(table: Table, fits: int, seconds: float, is_compiled: bool) -> Non
         minutes = math.ceil(seconds / 60)
         time = counted(minutes, "minute") if minutes < 120 else counted(minutes // 60, "hour")
         remarks.append(f"This may take {time}{'' if is_compiled else ' in plain Python'}.")
-        if not find_spec("numba"):
+        if not find_spec("llvmlite"):
             remarks.append("The `fast` extra would make it far quicker, with the same result.")
     at_once = min(fits, engine.cores()) if is_compiled else 1
     if (size := numbers * BYTES_A_NUMBER * at_once) > LARGE:

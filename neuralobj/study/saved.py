@@ -11,7 +11,7 @@ from neuralobj.data.examples import check_number, read_matrix
 from neuralobj.data.settings import check_int, check_size
 from neuralobj.errors import InputError, errors_at
 from neuralobj.net import Net
-from neuralobj.options import inner_bias
+from neuralobj.options import inner_bias, with_output_bias
 from neuralobj.study.problem import LARGEST
 from neuralobj.study.recipes import Fitted
 from neuralobj.study.scales import NARROWEST, Scale, Scales, TargetScale
@@ -141,4 +141,4 @@ def _net(fields: Document, n_in: int, n_out: int) -> Net:
     bias = (_number(fields, "bias"),)
     net = Net("create_two_layer_net", settings, backpropagation, [v, w], bias=bias)
     check_size(net.shapes)
-    return net
+    return with_output_bias(net) if settings["output_bias"] else net

@@ -112,7 +112,10 @@ def test_a_port_that_reads_sessions():
     [
         ("import time; time.sleep(60)", "It gave no answer in 0.3 s."),
         ("1 / 0", "It exited with status 1: ZeroDivisionError: division by zero"),
-        ("print('= 0.268941 0.398235\\n= 0.300502 0.359398'); raise SystemExit(3)", "exited with status 3."),
+        (
+            "print('= 0.268941 0.398235\\n= 0.300502 0.359398'); raise SystemExit(3)",
+            "exited with status 3.",
+        ),
         ("", "empty|no line of = and numbers"),
     ],
 )

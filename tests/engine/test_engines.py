@@ -1,21 +1,23 @@
+import gc
 import importlib.util
+import os
 import random
 import threading
-from collections import defaultdict
-from functools import partial
+import weakref
+from collections import Counter
 
 import pytest
 from support import XOR, needs, python
 
-from neuralobj import create_neural_net, create_two_layer_net
+from neuralobj import create_neural_net, create_two_layer_net, kernel
 from neuralobj.backprop import k_fold_validation
-from neuralobj.data import Examples, Vectors
-from neuralobj.engine import choice, floats, threads
-from neuralobj.engine import python as plain
-from neuralobj.generator import random_matrix
+from neuralobj.data import Vectors
+from neuralobj.data.examples import examples_for
+from neuralobj.engine import floats, threads, train_all, train_in_python, unrolled
 from neuralobj.messages import data_members
-from neuralobj.net import Net
-from neuralobj.two_layer import backpropagation
+
+HAS_LLVM = importlib.util.find_spec("llvmlite")
+SHAPES = int(os.environ.get("NEURALOBJ_SHAPES", 40))
 
 
 def random_examples(rng, count, n_in, n_out):
@@ -31,14 +33,14 @@ def random_examples(rng, count, n_in, n_out):
 def random_options(rng):
     return {
         "learning_rate": rng.choice([1.0, 0.3]),
-        "bias": rng.choice([0.5, -1, 3]),
+        "bias": rng.choice([0.5, -1, 1, 0, 3]),
         "output_bias": rng.random() < 0.6,
         "momentum": rng.choice([0, 0.9]),
         "weight_decay": rng.choice([0, 0, 0.01]),
     }
 
 
-@pytest.mark.parametrize("seed", range(30 if importlib.util.find_spec("numba") else 8))
+@pytest.mark.parametrize("seed", range(8))
 def test_every_engine_gives_the_same_bits(seed, monkeypatch):
     rng = random.Random(seed)
     n_in, n_hidden, n_out = rng.randint(1, 9), rng.randint(1, 40), rng.choice([1, 2, 4, 5, 17])
@@ -49,7 +51,7 @@ def test_every_engine_gives_the_same_bits(seed, monkeypatch):
     options = random_options(rng)
 
     def results(engine, cores, worth_unrolling=10**9):
-        monkeypatch.setattr(plain, "WORTH_UNROLLING", worth_unrolling)
+        monkeypatch.setattr(floats, "WORTH_UNROLLING", worth_unrolling)
         monkeypatch.setenv("NEURALOBJ_ENGINE", engine)
         monkeypatch.setattr(threads, "cores", lambda: cores)
         found = [k_fold_validation(data, k, n_hidden, 0.8, 2, epochs, seed=net_seed)]
@@ -66,40 +68,108 @@ def test_every_engine_gives_the_same_bits(seed, monkeypatch):
         return repr(found)
 
     assert results("python", 1) == results("python", 1, worth_unrolling=0)
-    if importlib.util.find_spec("numba"):
+    if HAS_LLVM:
         assert results("python", 1) == results("compiled", 1) == results("compiled", 3)
 
 
-@needs("numba")
-@pytest.mark.parametrize("lanes", range(2, 9))
-def test_a_net_in_a_lane_ends_as_it_would_alone(lanes):
+def as_written(net, examples, epochs):
+    pairs = [(examples.inputs.row(n), examples.targets.row(n)) for n in examples.rows]
+    state = [net.random]
+    shuffler = state if net.shuffled else None
+    return kernel.train(net.rule, net.matrices, pairs, net.rate, epochs, shuffler), state[0]
+
+
+@needs("llvmlite")
+@pytest.mark.parametrize("seed", range(SHAPES))
+def test_random_shapes_lanes_and_registers(seed, monkeypatch):
+    """Each net has rows of its own. Any processor can run code for registers of any width."""
     from neuralobj.engine import compiled
 
-    rng, state, nets, examples = random.Random(lanes), [lanes], [], []
-    hidden = rng.randint(1, 9)
-    for _ in range(lanes):
-        inputs, targets = zip(*random_examples(rng, 9, 3, 2))
-        layers = [random_matrix(hidden, 4, 2, state), random_matrix(2, hidden, 2, state)]
-        rows = rng.sample(range(9), rng.randint(1, 9))
-        examples.append(Examples(Vectors(inputs, 3, [0.5]), Vectors(targets, 2), rows))
-        settings = {"learning_rate": rng.random(), "shuffle": lanes != 5}
-        nets.append(Net("", settings, backpropagation, layers, random=rng.getrandbits(64)))
-    assert repr(compiled.train(nets, examples, 3)) == repr(plain.train(nets, examples, 3))
-
-
-@needs("numba")
-@pytest.mark.parametrize(("output_bias", "momentum"), [(True, 0), (False, 0.5), (True, 0.5)])
-def test_options_in_lanes(output_bias, momentum):
-    from neuralobj.engine import compiled
-
-    rng, nets, examples = random.Random(0), [], []
-    for n in range(7):
-        inputs, targets = zip(*random_examples(rng, 9, 3, 2))
-        examples.append(Examples(Vectors(inputs, 3, [n]), Vectors(targets, 2), range(n + 2)))
-        options = {"momentum": momentum, "weight_decay": momentum * n / 50, "bias": n}
-        net = create_two_layer_net(3, 5, 2, seed=n, output_bias=output_bias, **options)
+    rng = random.Random(seed)
+    width = rng.choice([2, 4, 8])
+    monkeypatch.setattr(compiled.program, "register_width", lambda: width)
+    n_in, n_out = rng.choice([1, 2, 3, 5, 9, 17, 70]), rng.choice([1, 1, 2, 3, 5, 10, 37])
+    n_hidden, epochs = rng.randint(1, rng.choice([9, 40, 130])), rng.randint(1, 3)
+    options = random_options(rng) | {"shuffle": rng.random() < 0.7}
+    nets, examples = [], []
+    for _ in range(rng.choice([1, 1, 1, 2, 3, 4, 5, 7, 8])):
+        net = create_two_layer_net(n_in, n_hidden, n_out, seed=rng.getrandbits(64), **options)
+        if seed % 7 == 0:
+            net = create_neural_net(n_in, n_out, learning_rate=options["learning_rate"])
+            net("set-weights", [[rng.gauss(0, 1) for _ in range(n_in)] for _ in range(n_out)])
         nets.append(data_members(net))
-    assert repr(compiled.train(nets, examples, 3)) == repr(plain.train(nets, examples, 3))
+        all_rows = examples_for(nets[-1], random_examples(rng, 7, n_in, n_out))
+        examples.append(all_rows.select(rng.sample(range(7), rng.randint(1, 7))))
+    trained = compiled.Trainer(nets, examples)(nets, epochs)
+    expected = [as_written(*each, epochs) for each in zip(nets, examples)]
+    assert repr([(net.matrices, net.random) for net in trained]) == repr(expected)
+    net, (inputs, _, rows) = trained[0], examples[0]
+    outputs = [o for n in rows for o in net.forward(net.weights, inputs.row(n))]
+    assert repr(compiled.forward_pass(net, inputs)(rows).tolist()) == repr(outputs)
+    if n_hidden < 20:
+        monkeypatch.setattr(floats, "WORTH_UNROLLING", 0)
+        plain = train_in_python(nets[0], examples[0], epochs)
+        assert repr((plain.matrices, plain.random)) == repr(expected[0])
+
+
+def test_nets_of_different_kinds_train_together(monkeypatch):
+    monkeypatch.setenv("NEURALOBJ_ENGINE", "compiled" if HAS_LLVM else "python")
+    kinds = [{}, {"learning_rate": 0.5}, {"momentum": 0.5}, {"momentum": 0.6}, {"shuffle": False}]
+    nets = [
+        data_members(create_two_layer_net(2, hidden, 1, seed=seed, **options))
+        for seed in range(2)
+        for hidden in (2, 3)
+        for options in kinds
+    ]
+    examples = examples_for(nets[0], XOR)
+    trained = train_all(nets, [examples] * len(nets), 3)
+    assert [(n.matrices, n.random) for n in trained] == [as_written(n, examples, 3) for n in nets]
+
+
+def test_an_unrolled_rule_changes_its_weights_all_at_once():
+    def swap(weights, i, c, rate):
+        [[[a, b]]] = weights
+        return [[[b * rate, round(a + i[0] // 1, 1)]]]
+
+    arguments = swap, [[[1.26, 2.0]]], [([3.5], [0.0])], 2.0, 1
+    assert unrolled.train(*arguments) == [[[4.0, 4.3]]]
+
+
+@needs("llvmlite")
+def test_sizes_are_checked_before_machine_code_runs():
+    from neuralobj.engine import compiled
+
+    net, other = (data_members(create_two_layer_net(2, hidden, 1)) for hidden in (3, 4))
+    good, narrow = examples_for(net, XOR), Vectors([(1, 2)] * 4, 2)
+    ragged = net._replace(weights=[[*net.weights[0][:2], [1.0]], net.weights[1]])
+    for nets, examples in [
+        ([net], [good.select([0, 4])]),
+        ([net], [good.select([-1])]),
+        ([net], [good.select([])]),
+        ([net], [good._replace(inputs=narrow)]),
+        ([net], [good._replace(targets=narrow)]),
+        ([net], [good._replace(targets=Vectors([(1,)], 1))]),
+        ([ragged], [good]),
+        ([net, other], [good, good]),
+        ([net, net], [good]),
+        ([net, net.with_settings(learning_rate=2)], [good, good]),
+    ]:
+        with pytest.raises((ValueError, IndexError)):
+            compiled.Trainer(nets, examples)(nets, 1)
+    for inputs, rows in [(narrow, [0]), (good.inputs, [4])]:
+        with pytest.raises((ValueError, IndexError)):
+            compiled.forward_pass(net, inputs)(rows)
+
+
+@needs("llvmlite")
+def test_machine_code_is_given_back():
+    from neuralobj.engine import compiled
+
+    net = data_members(create_two_layer_net(2, 3, 1))
+    owner = weakref.ref(compiled.Trainer([net], [examples_for(net, XOR)])._program._run.owner)
+    compiled._program.cache_clear()
+    gc.collect()
+    assert owner() is None
 
 
 def test_a_weight_of_minus_zero_keeps_its_sign(engine):
@@ -110,17 +180,14 @@ def test_a_weight_of_minus_zero_keeps_its_sign(engine):
     assert repr(net("weights")) == "[[-0.0, -0.0625]]"
 
 
+@needs("llvmlite")
 def test_pieces_of_work_add_up_to_compiling(monkeypatch):
     monkeypatch.delenv("NEURALOBJ_ENGINE", raising=False)
-    monkeypatch.setattr(choice, "_seconds_so_far", defaultdict(float))
-    monkeypatch.setattr(choice, "_compiled", lambda work: "compiled")
-    monkeypatch.setattr(choice, "_is_cached", lambda work: False)
-    work = choice.Work(backpropagation, 2)
-    assert [choice.choose(work, 2.0) for _ in range(3)] == [plain, plain, "compiled"]
-    in_lanes = partial(choice.choose, work._replace(lanes=8), 0.1)
-    assert (in_lanes(), threads.in_thread(in_lanes)) == (plain, "compiled")
-    monkeypatch.setattr(choice, "_is_cached", lambda work: True)
-    assert [choice.choose(work._replace(layers=1), 0.6) for _ in range(2)] == [plain, "compiled"]
+    monkeypatch.setattr(floats, "_examples_so_far", Counter())
+    monkeypatch.setattr(floats, "seconds_an_update", lambda _: floats.WORTH_COMPILING / 1000)
+    net = data_members(create_two_layer_net(2, 3, 1))
+    trainers = [floats.Trainer([net], [examples_for(net, XOR)], 100) for _ in range(3)]
+    assert [trainer.is_compiled for trainer in trainers] == [False, False, True]
 
 
 def test_the_length_of_a_stretch_changes_nothing(engine, monkeypatch):
@@ -131,10 +198,15 @@ def test_the_length_of_a_stretch_changes_nothing(engine, monkeypatch):
 
     expected = weights()
     monkeypatch.setattr(floats, "STRETCH", 1e-12)
+    if HAS_LLVM:
+        from neuralobj.engine import compiled
+
+        monkeypatch.setattr(compiled.program, "LONGEST_CALL", 1)
     assert weights() == expected
 
 
-def test_memory_does_not_grow_with_the_epochs(engine):
+def test_memory_does_not_grow_with_the_epochs(engine, monkeypatch):
+    monkeypatch.setattr(floats, "LONGEST_STRETCH", 1000)
     tracemalloc = pytest.importorskip("tracemalloc")
 
     def peak(epochs):
@@ -146,15 +218,24 @@ def test_memory_does_not_grow_with_the_epochs(engine):
         return most
 
     peak(1000)  # which is long enough to be unrolled, or compiled
-    assert peak(1000) < peak(10) + 4000
+    assert peak(2000) < peak(500) + 6000
 
 
 def test_a_small_job_imports_no_extra():
     done = python(
         "import sys; from neuralobj.cli import main; main(['run', 'example-1']);"
-        "sys.exit(any(name in sys.modules for name in ('numba', 'numpy', 'matplotlib')))"
+        "sys.exit(any(name in sys.modules for name in ('llvmlite', 'numpy', 'matplotlib')))"
     )
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("quota", "cores"), [("max 100000\n", 4), ("150000 100000\n", 2), ("900000 100000\n", 4)]
+)
+def test_a_container_s_quota_limits_the_cores(quota, cores, write, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(4), raising=False)
+    monkeypatch.setattr(threads, "QUOTA", write(quota))
+    assert threads.cores() == cores
 
 
 def test_a_failure_in_a_thread_reaches_the_caller():
@@ -184,8 +265,8 @@ def test_a_failure_calls_the_other_workers_off(monkeypatch):
     assert stopped
 
 
-def test_training_in_a_worker_stops_when_asked(monkeypatch):
+def test_training_in_a_worker_stops_when_asked(engine, monkeypatch):
     monkeypatch.setattr(threads._worker, "stop", threading.Event(), raising=False)
     threads._worker.stop.set()
     with pytest.raises(threads._Stopped):
-        create_two_layer_net(2, 3, 1, epochs=1)("train", XOR)
+        k_fold_validation(XOR, 2, 3, 1.0, 2, 1)

@@ -77,7 +77,7 @@ def test_how_a_target_is_taken(brief, write):
     assert gap.table.notes == ["Left out 1 row whose target is empty, ? or NA."]
 
 
-@needs("numba")
+@needs("llvmlite")
 def test_shuffled_labels_score_at_the_baseline():
     inputs, targets = map(list, zip(*dataset("voting")))
     random.Random(0).shuffle(targets)
@@ -86,7 +86,7 @@ def test_shuffled_labels_score_at_the_baseline():
     assert result.baseline == pytest.approx(267 / 435)
 
 
-@needs("numba")
+@needs("llvmlite")
 def test_wine_is_learned():
     assert evaluate("wine", runs=1, seed=0).score.mean > 0.95
 

@@ -139,7 +139,7 @@ def test_no_net_is_stopped_by_a_copy_of_a_row_that_it_learned(monkeypatch):
     assert [(len(a), len(b), a & b) for a, b in zip(learned, held_out)] == [(14, 2, set())] * 24
 
 
-@needs("numba")
+@needs("llvmlite")
 def test_copies_score_chance_and_xor_is_learned():
     assert evaluate(CASES / "dup-twice.csv", target="y", runs=2, seed=1).score.mean < 0.68
     assert evaluate(XOR * 25, runs=1, seed=1).score.mean == 1

@@ -18,7 +18,7 @@ LINE = [(x, 1000 + 50 * x) for x in range(-12, 12)]
 QUICK = {"hidden": 2, "runs": 5, "epochs": 20, "seed": 3}
 
 
-@needs("numba")
+@needs("llvmlite")
 @pytest.mark.parametrize("plain", [False, True])
 def test_the_engines_agree(monkeypatch, plain):
     results = []

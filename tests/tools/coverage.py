@@ -3,7 +3,7 @@
 The folds and the interval are evaluate's. The learners are simple ones, whose true score on new
 rows is known exactly: a threshold between two class means, and a least-squares line. Then come the
 real nets, with the default recipe and an input of noise as well, scored on 2,000 new rows. They
-take about ten minutes with numba.
+take about ten minutes with llvmlite.
 """
 
 import math

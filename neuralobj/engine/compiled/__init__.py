@@ -1,127 +1,113 @@
-"""The kernel, compiled by numba. Nothing in this folder is needed to understand the library.
+"""Training and the forward pass in machine code, which needs llvmlite.
 
-This file moves numbers between lists and the arrays that layout.py describes, and makes sure that
-each compiled function works before it is trusted.
+Machine code checks no bounds, so every size is checked here first. And each program must give
+Python's bits on a sample before it is trusted.
 """
 
+from __future__ import annotations
+
+import math
+import threading
+from array import array
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
-from neuralobj import options
+from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
-from neuralobj.engine import python
-from neuralobj.engine.compiled import deferred, layout, loops
-from neuralobj.engine.compiled.caching import compile_checked
-from neuralobj.engine.work import Work
-from neuralobj.generator import random_matrix
-from neuralobj.kernel import Matrix
+from neuralobj.engine.compiled.program import Program, address
+from neuralobj.engine.compiled.shuffle import shuffler
 from neuralobj.net import Net
 
-LANES = (1, 4, 8)  # each width is compiled separately
-COMPILED = True
-SPEED = 40
+KEPT = 32  # programs
+SAMPLE = 3  # rows
 
-Entry = Callable[..., None]  # a compiled function of loops.py
-
-
-def train(nets: Sequence[Net], examples: Sequence[Examples], epochs: int) -> list[Net]:
-    """Train up to 8 nets of one shape and rule."""
-    lanes = min(lanes for lanes in LANES if lanes >= len(nets))
-    entry = prepare(Work(nets[0].rule, len(nets[0].weights), lanes))
-    return _train(entry, lanes, nets, examples, epochs)
+_program = lru_cache(KEPT)(Program)
+_compiling = threading.Lock()  # so that threads with the same work compile it once
 
 
-def outputs(
-    weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
-) -> Matrix:
-    return _outputs(prepare(Work()), weights, inputs, rows, bias)
+class Trainer:
+    """Call it with nets and a count of epochs. The nets are alike, and each has its examples."""
+
+    def __init__(self, nets: list[Net], examples: Sequence[Examples]) -> None:
+        net = nets[0]
+        if any((other.rule, other.rate) != (net.rule, net.rate) for other in nets):
+            raise ValueError("the nets differ in rule or rate")
+        self._examples = examples
+        self._rows = [_checked(each.rows, each.inputs, each.targets) for each in examples]
+        for each in examples:
+            _check_width(each.inputs, len(net.weights[0][0]))
+            _check_width(each.targets, len(net.weights[-1]))
+        with _compiling:
+            self._shuffle = shuffler()
+            kind = tuple(net.shapes), len(net.matrices), len(nets), float(net.rate == 1)
+            self._program = _program(net.rule, *kind)
+            if not self._program.is_trusted:
+                samples = [rows[:SAMPLE] for rows in self._rows]
+                expected = list(map(_as_written, nets, examples, samples))
+                _trust(self._program, self._train(nets, samples, 1), expected)
+
+    def __call__(self, nets: list[Net], epochs: int) -> list[Net]:
+        results = self._train(nets, self._rows, epochs)
+        return [net.after(epochs, *result) for net, result in zip(nets, results)]
+
+    def _train(self, nets: list[Net], rows: list[array[int]], epochs: int) -> list[Any]:
+        """Each net's matrices and generator. A net with fewer rows is read out sooner."""
+        ends = [len(its_rows) * epochs for its_rows in rows]
+        tables: list[array[Any]] = []
+        states = [net.random for net in nets]
+        for lane, (net, examples, its_rows) in enumerate(
+            zip(nets, self._examples, rows, strict=True)
+        ):
+            order = its_rows * math.ceil((max(ends) + 1) / len(its_rows))
+            if net.shuffled and len(its_rows) > 1:
+                states[lane] = self._shuffle(address(order), len(its_rows), epochs, net.random)
+            tables += [examples.inputs.doubles, examples.targets.doubles, order]
+        memory, done, results = self._program.packed([net.matrices for net in nets]), 0, {}
+        for end, lane in sorted(zip(ends, range(len(nets)))):
+            self._program.run(memory, tables, range(done, end), nets[0].rate)
+            results[lane], done = self._program.unpacked(memory, lane), end
+        return [(results[lane], state) for lane, state in enumerate(states)]
 
 
-@cache
-def prepare(work: Work) -> Entry:
-    """The compiled function for a kind of work, once it has given Python's bits on a sample."""
-    rule, layers, lanes = work
-    random, width, rows = [0], 3, range(20)
-    vectors = Vectors(random_matrix(len(rows), width, 1.0, random), width)
-    weights = [random_matrix(width, width, 2.0, random) for _ in range(layers)]
-    if rule is None:
-        expected: object = python.outputs(weights, vectors, rows, ())
-        run: Any = partial(_outputs, weights=weights, inputs=vectors, rows=rows, bias=())
-        return compile_checked(loops.activator(), work, run, expected)
-    settings = {"learning_rate": 0.3, "initial_bounds": 2.0, "shuffle": True}
-    for (output_bias, remembers), its_rule in options.RULES.items():
-        if rule is its_rule:
-            settings |= {"output_bias": output_bias, "momentum": 0.5 if remembers else 0.0}
-    nets = [options.with_options(Net("", settings, rule, weights))] * lanes
-    examples = [Examples(vectors, vectors, rows)] * lanes
-    run = partial(_train, lanes=lanes, nets=nets, examples=examples, epochs=1)
-    function = loops.trainer(rule) if lanes == 1 else loops.trainer_in_lanes(rule)
-    return compile_checked(function, work, run, python.train(nets, examples, 1))
+def forward_pass(net: Net, inputs: Vectors) -> Callable[[Sequence[int]], array[float]]:
+    """A function that gives the net's outputs for some rows of the inputs, one after another."""
+
+    def outputs(rows: Sequence[int]) -> array[float]:
+        found = array("d", [0.0]) * (len(rows) * len(net.weights[-1]))
+        tables: list[array[Any]] = [inputs.doubles, found, _checked(rows, inputs)]
+        program.run(program.packed([net.weights]), tables, range(len(rows)))
+        return found
+
+    _check_width(inputs, len(net.weights[0][0]))
+    with _compiling:
+        program = _program(net.forward, tuple(net.shapes), len(net.weights), 1, None)
+        if not program.is_trusted:
+            sample = range(min(SAMPLE, len(inputs)))
+            expected = [o for n in sample for o in net.forward(net.weights, inputs.row(n))]
+            _trust(program, outputs(sample).tolist(), expected)
+    return outputs
 
 
-def _train(
-    entry: Entry, lanes: int, nets: Sequence[Net], examples: Sequence[Examples], epochs: int
-) -> list[Net]:
-    first = nets[0]
-    matrices = [[*net.weights, *net.memory] for net in nets]
-    arrays = tuple(layout.pack(same, lanes) for same in zip(*matrices))
-    arrays += (deferred.no_inputs(len(first.weights[0][0]), lanes),)
-    units = tuple(map(len, matrices[0]))
-    random = np.array([net.random for net in nets], np.uint64)
-    inputs, targets, rows = examples[0]
-    shared = arrays, units, inputs.width, targets.width, epochs, first.shuffled, random
-    if lanes == 1:
-        entry(*shared, _address(inputs), _address(targets), _indexes(rows), first.rate)
-    else:
-        entry(*shared, *_lane_arguments(nets, examples, lanes), tuple(map(np.copy, arrays)))
-    return [
-        python.after_training(
-            net,
-            [layout.unpack(*each, lane, lanes) for each in zip(arrays, units)],
-            int(random[lane]),
-        )
-        for lane, net in enumerate(nets)
-    ]
+def _checked(rows: Sequence[int], *tables: Vectors) -> array[int]:
+    if not rows or min(rows) < 0 or max(rows) >= min(map(len, tables)):
+        raise IndexError("a row is not in the table")
+    return array("I", rows)
 
 
-def _lane_arguments(
-    nets: Sequence[Net], examples: Sequence[Examples], lanes: int
-) -> tuple[Any, ...]:
-    """What differs from lane to lane. A lane without a net learns at a rate of 0."""
-    idle = lanes - len(nets)
-    counts = np.array([len(each.rows) for each in examples])
-    rows = np.zeros((lanes, counts.max()), np.intp)
-    for lane, each in enumerate(examples):
-        rows[lane, : counts[lane]] = _indexes(each.rows)
-    filled = [*examples] + [examples[0]] * idle
-    inputs = tuple(_address(each.inputs) for each in filled)
-    targets = tuple(_address(each.targets) for each in filled)
-    rates = tuple(net.rate for net in nets) + (0.0,) * idle
-    one_example = layout.zeros((examples[0].inputs.width + examples[0].targets.width) * lanes)
-    return inputs, targets, rows, counts, rates, one_example
+def _check_width(table: Vectors, width: int) -> None:
+    if table.width != width:
+        raise ValueError("the table does not fit the net")
 
 
-def _outputs(
-    entry: Entry, weights: list[Matrix], inputs: Vectors, rows: Sequence[int], bias: Sequence[float]
-) -> Matrix:
-    address, indexes = _address(inputs), _indexes(rows)
-    for w in weights:
-        o = np.empty((len(rows), len(w)))
-        entry(layout.pack([w]), address, indexes, o)
-        x = np.insert(o, 0, bias, axis=1) if bias else o  # which the next layer reads by address
-        address, indexes = x.ctypes.data, np.arange(len(rows))
-    result: Matrix = o.tolist()
-    return result
+def _as_written(net: Net, examples: Examples, rows: Sequence[int]) -> Any:
+    pairs = [(examples.inputs.row(n), examples.targets.row(n)) for n in rows]
+    random = [net.random]
+    shuffler = random if net.shuffled else None
+    return kernel.train(net.rule, net.matrices, pairs, net.rate, 1, shuffler), random[0]
 
 
-def _address(vectors: Vectors) -> int:
-    return vectors.doubles.buffer_info()[0]
-
-
-def _indexes(rows: Sequence[int]) -> Any:
-    if isinstance(rows, range):
-        return np.arange(rows.start, rows.stop, rows.step)
-    return np.asarray(rows, dtype=np.intp)
+def _trust(program: Program, found: object, expected: object) -> None:
+    if found != expected and repr(found) != repr(expected):  # a NaN is unequal to itself
+        raise ArithmeticError("it gave other digits than Python on a sample")
+    program.is_trusted = True

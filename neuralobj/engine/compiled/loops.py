@@ -1,123 +1,284 @@
-"""The kernel, compiled: entry points that lay views over arrays and call it."""
+"""The record of a rule or a forward pass, as loops in machine code.
 
-from collections.abc import Callable
-from functools import cache
-from typing import Any
+Here one recorded number stands for a whole vector or matrix, and has axes to say which. So a net
+is recorded as if each layer had one unit, and each operation becomes a loop over its axes. The
+one thing that the record does not show is a sum: that is where a matrix times a vector is added.
 
-import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import register_jitable
+Each vector that a matrix meets is computed once, into an array. A new matrix is computed last,
+and stored over the old one.
+"""
 
-from neuralobj import generator, kernel, options
-from neuralobj.engine.compiled.deferred import defer, settle
-from neuralobj.engine.compiled.lanes import gather, join
-from neuralobj.engine.compiled.layout import (
-    OPTIONS,
-    address,
-    copy_lane,
-    layer,
-    layers_of,
-    table,
-    vector,
-)
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-for _function in (
-    *(generator.next_word, generator.uniform, generator.shuffle),
-    *(kernel.sigmoid, kernel.activate, kernel.output_deltas, kernel.hidden_deltas),
-    *(kernel.train, options.find_deltas_with_bias, options.adjust_both),
-):
-    register_jitable(**OPTIONS)(_function)
+from llvmlite import ir
+
+from neuralobj.engine.compiled.layout import Array, Axis, padded
+from neuralobj.engine.compiled.llvm import DOUBLE, POINTER, ROW, WORD, Function
+from neuralobj.engine.recording import Recorded, operations
+
+INSTRUCTIONS = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv", "negate": "fneg"}
+MOST_STRIPS = 4  # in one pass over a matrix
+INPUTS, TARGETS, ORDER = range(3)  # the addresses that each net has in `tables`
 
 
-@cache
-def _register(rule: kernel.Rule) -> None:
-    register_jitable(**OPTIONS)(rule)
+class Place(NamedTuple):
+    """Where in the loops a value is wanted."""
+
+    along: Axis
+    width: int  # units at once: a strip, or one
+    first: Any  # of those units
+    units: int = 1  # those that are not padding
+    across: Any = None  # the index on a matrix's other axis
 
 
-def activator() -> Callable[..., None]:
-    """The entry point for one layer's outputs."""
+class Loops:
+    """Writes run(memory, memory, tables, first, count, rate): `count` steps from `first`.
 
-    def activate(w: Any, inputs: int, rows: Any, outputs: Any) -> None:
-        units = outputs.shape[1]
-        weights, u, _, _ = layer(w, units, 0.0, 1)
-        x, o = table(inputs, weights.row_length), table(address(outputs), units)
-        for n in range(len(rows)):
-            kernel.activate(weights, x[rows[n]], u, o[n])
+    At each step, each net takes the row that its order has there. Vectors are reached through one
+    `memory` and matrices through the other, so LLVM knows that storing one spares the other.
+    """
 
-    return activate
+    def __init__(self, nets: int) -> None:
+        self.code = Function(POINTER, POINTER, POINTER, WORD, WORD, DOUBLE)
+        *self.memory, self.tables, self.first, self.count, self.rate = self.code.arguments
+        self.nets, self.lanes, self.size = nets, padded(nets), 0
+        self.arrays: dict[Recorded, list[Array]] = {}  # of what is in memory
+        self._axes: dict[Recorded, tuple[Axis, ...]] = {}
+        self._rows: dict[Recorded, Any] = {}  # the addresses of vectors that are read in place
 
+    def variable(self, *axes: Axis) -> Any:
+        """A matrix is kept once for each axis that has strips, as sums run across both."""
+        variable = Recorded("variable")
+        self._axes[variable] = axes
+        for along in [axis for axis in axes if axis.width > 1] or axes[:1]:
+            self._allocate(variable, along)
+        return variable
 
-def trainer(rule: kernel.Rule) -> Callable[..., None]:
-    """The entry point for training one net by this rule."""
-    _register(rule)
+    def _allocate(self, number: Recorded, along: Axis) -> None:
+        across = next((axis for axis in self.axes(number) if axis != along), None)
+        array = Array(self.size, self.lanes, along, across)
+        self.arrays.setdefault(number, []).append(array)
+        self.size = array.end
 
-    def train(
-        arrays: Any, units: Any, n_in: int, n_out: int, epochs: int, shuffled: bool, random: Any,
-        inputs: int, targets: int, rows: Any, rate: float,
-    ) -> None:  # fmt: skip
-        layers = defer(layers_of(arrays, units, rate, 1), arrays[-1], rate)
-        i, c = table(inputs, n_in), table(targets, n_out)
-        kernel.train(rule, layers, i, c, rows, rate, epochs, shuffled, random)
-        settle(layers[0][0])
+    def axes(self, number: Any) -> tuple[Axis, ...]:
+        if not isinstance(number, Recorded):
+            return ()
+        if number not in self._axes:
+            found = dict.fromkeys(axis for x in number.operands for axis in self.axes(x))
+            over = self._summed_over(number)
+            self._axes[number] = tuple(axis for axis in found if axis != over)
+        return self._axes[number]
 
-    return train
+    def _summed_over(self, number: Recorded) -> Axis | None:
+        term = number.operands[1] if number.operation == "+" else None
+        if isinstance(term, Recorded) and term.operation == "*":
+            matrix, vector = map(self.axes, term.operands)
+            if len(matrix) == 2 and len(vector) == 1:
+                return vector[0]
+        return None
 
+    # Whole steps.
 
-def trainer_in_lanes(rule: kernel.Rule) -> Callable[..., None]:
-    """The same for several. The net in lane n learns rows[n, :counts[n]] of inputs[n]."""
-    _register(rule)
+    def train(self, i: Recorded, c: Recorded, changes: dict[Recorded, Any], early: bool) -> Any:
+        """Each step gives the variables their new values.
 
-    def train_in_lanes(
-        arrays: Any, units: Any, n_in: int, n_out: int, epochs: int, shuffled: bool, random: Any,
-        inputs: Any, targets: Any, rows: Any, counts: Any, rates: Any, example: Any, kept: Any,
-    ) -> None:  # fmt: skip
-        rate, lanes = join(rates), len(rates)
-        layers = defer(layers_of(arrays, units, rate, lanes), arrays[-1], rate)
-        i = vector(address(example), n_in, rate, lanes)
-        c = vector(i.address + 8 * lanes * n_in, n_out, rate, lanes)
-        learning = rule, layers, i, c, inputs, targets
-        ordering = rows, counts, rows.copy(), shuffled, random
-        state: Any = learning, ordering, arrays, kept, counts.min()
-        steps: Any = np.arange(rows.shape[1])
-        kernel.train(_step_in_lanes, state, steps, steps, steps, rate, epochs, False, random)
-        settle(layers[0][0])
+        With `early`, the sums over a step's inputs are made in the step before, as the weights are
+        stored, so that each weight is fetched once. The order then needs one more row.
+        """
+        steps = operations(changes.values())
+        first_sums = [x for x in steps if early and self._summed_over(x) == self.axes(i)[0]]
+        following, sums = self.variable(*self.axes(i)), {}
+        for total in first_sums:
+            start, term = total.operands
+            sums[term.operands[0]] = total, start + changes[term.operands[0]] * following
+            self._fetch(i, INPUTS, self.first)
+            self._compute(total)
+        with self.code.loop(self.count) as done:
+            step = self.code.add(self.first, done)
+            self._fetch(i, INPUTS, step)
+            self._fetch(c, TARGETS, step)
+            if early:
+                self._fetch(following, INPUTS, self.code.add(step, WORD(1)))
+            self._compute_vectors(steps)
+            # A matrix and its last changes read each other, so they are stored in one loop.
+            for kind in dict.fromkeys(a[2:] for old in changes for a in self.arrays[old]):
+                alike = [old for old in changes if any(a[2:] == kind for a in self.arrays[old])]
+                stores = {old: changes[old] for old in alike}
+                self._sweep(*kind, stores, *sums.get(alike[0], ()))
+        return self.code.machine_code(self.count)
 
-    return train_in_lanes
+    def forward(self, i: Recorded, o: Recorded) -> Any:
+        """Each step writes the outputs of one net, where its targets for that step would be."""
+        code, (outputs,) = self.code, self.axes(o)
+        with code.loop(self.count) as done:
+            step = code.add(self.first, done)
+            self._fetch(i, INPUTS, step)
+            self._compute_vectors(operations([o]))
+            self._compute(o)
+            row = code.element(self._table(0, TARGETS), code.mul(step, WORD(outputs.size)))
+            with code.loop(outputs.size) as j:
+                code.store(self._value(o, Place(outputs, 1, j), {}), code.element(row, j), align=8)
+        return code.machine_code(self.count)
 
+    def _table(self, net: int, which: int) -> Any:
+        address = self.code.element(self.tables, WORD(3 * net + which), POINTER)
+        return self.code.load(address, typ=POINTER)
 
-@register_jitable(**OPTIONS, _nrt=False)  # which spares counting references at every step
-def _step_in_lanes(state: Any, step: Any, _: Any, rate: Any) -> None:
-    """A rule whose example is a step's number: each net learns its own row for that step."""
-    learning, ordering, arrays, kept, shortest = state
-    rule, layers, i, c, inputs, targets = learning
-    rows, counts, order, shuffled, random = ordering
-    if step == 0 and shuffled:
-        for lane in range(len(counts)):
-            generator.shuffle(rows[lane, : counts[lane]], order[lane], random[lane:])
-    # A net with fewer rows cannot sit out the last steps, so its weights are kept and put back.
-    if step >= shortest:
-        _copy_lanes(arrays, kept, counts, step, step, len(rows))
-    _fetch(i, inputs, order, step)
-    _fetch(c, targets, order, step)
-    rule(layers, i, c, rate)
-    if step >= shortest and step == rows.shape[1] - 1:
-        _copy_lanes(kept, arrays, counts, 0, step, len(rows))
+    def _fetch(self, vector: Recorded, which: int, step: Any) -> None:
+        """Make the vector hold each net's row for this step."""
+        code, (array,), rows = self.code, self.arrays[vector], []
+        for net in range(self.nets):
+            number = code.load(code.element(self._table(net, ORDER), step, ROW), typ=ROW)
+            offset = code.mul(code.zext(number, WORD), WORD(array.along.size))
+            rows.append(code.element(self._table(net, which), offset))
+        if array.register == 1:  # with no lanes and no padding, it is as it should be
+            self._rows[vector] = rows[0]
+            return
+        with code.loop(array.along.size) as k:
+            numbers = [code.load(code.element(row, k), typ=DOUBLE) for row in rows]
+            self._store(self._joined(numbers, 1), vector, Place(array.along, 1, k))
 
+    # Loops over vectors and matrices.
 
-@register_jitable(**OPTIONS)
-def _fetch(example: Any, tables: Any, order: Any, step: int) -> None:
-    """Fill each lane of `example` with the row that its net takes at this step."""
-    starts = tables
-    for lane in range(len(tables)):
-        starts = tuple_setitem(starts, lane, tables[lane] + 8 * len(example) * order[lane, step])
-    for k in range(len(example)):
-        example[k] = gather(starts, k)
+    def _compute_vectors(self, steps: list[Recorded]) -> None:
+        for step in steps:
+            if self._summed_over(step):
+                self._compute(step)
+            elif len(self.axes(step)) == 2:
+                for vector in step.operands:
+                    if len(self.axes(vector)) == 1:
+                        self._compute(vector)
 
+    def _compute(self, vector: Recorded) -> None:
+        if vector in self.arrays:
+            return
+        (along,), over = self.axes(vector), self._summed_over(vector)
+        self._allocate(vector, along)
+        if over:
+            self._sweep(along, over, {}, vector, vector)
+        else:
+            self._sweep(along, None, {vector: vector})
 
-@register_jitable
-def _copy_lanes(sources: Any, targets: Any, counts: Any, least: int, most: int, lanes: int) -> None:
-    """Copy the weights of the nets that have from `least` to `most` rows."""
-    for lane in range(len(counts)):
-        if least <= counts[lane] <= most:
-            for n in range(len(sources)):
-                copy_lane(sources[n], targets[n], lane, lanes)
+    def _sweep(
+        self,
+        along: Axis,
+        across: Axis | None,
+        stores: dict[Recorded, Any],
+        home: Any = None,
+        total: Any = None,
+    ) -> None:
+        """One pass that stores new values, and may add up a sum and put it in `home`."""
+        code = self.code
+        for panel in self._panels(along):
+            sums = {p: code.variable(self._value(total.operands[0], p, {})) for p in panel if home}
+            with code.loop(across.size if across else 1) as k:
+                for register in panel:
+                    place = register._replace(across=k)
+                    known: dict[Recorded, Any] = {}
+                    values = {
+                        old: (self._worked_out if new is old else self._value)(new, place, known)
+                        for old, new in stores.items()
+                    }
+                    if home:
+                        term = self._value(total.operands[1], place, known)
+                        code.store(code.fadd(code.load(sums[register]), term), sums[register])
+                    for old, value in values.items():
+                        self._store(value, old, place)
+            for register, so_far in sums.items():
+                self._store(code.load(so_far), home, register)
+
+    def _panels(self, axis: Axis) -> Iterator[list[Place]]:
+        """A loop over the strips, a few at a time, so that no sum waits on its own last step."""
+        code, count = self.code, math.ceil(axis.strips / math.ceil(axis.strips / MOST_STRIPS))
+
+        def strips(first: Any, units: int) -> list[Place]:
+            return [
+                Place(axis, axis.width, code.add(first, WORD(j)), min(axis.width, units - j))
+                for j in range(0, units, axis.width)
+            ]
+
+        whole, rest = divmod(axis.size, count * axis.width)
+        if whole:
+            with code.loop(whole) as panel:
+                yield strips(code.mul(panel, WORD(count * axis.width)), count * axis.width)
+        if rest:
+            yield strips(WORD(axis.size - rest), rest)
+
+    # Values at one place.
+
+    def _value(self, number: Any, place: Place, known: dict[Recorded, Any]) -> Any:
+        if not isinstance(number, Recorded):
+            return self._spread(DOUBLE(float(number)), place)
+        if number not in known:
+            if number in self.arrays:
+                width = place.width if place.along in self.axes(number) else 1
+                loaded = self.code.load(
+                    self._address(number, place), typ=self._kind(width), align=8
+                )
+                known[number] = self._spread(loaded, place)
+            else:
+                known[number] = self._worked_out(number, place, known)
+        return known[number]
+
+    def _worked_out(self, number: Recorded, place: Place, known: dict[Recorded, Any]) -> Any:
+        if number.operation == "rate":
+            return self._spread(self.rate, place)
+        operands = [self._value(x, place, known) for x in number.operands]
+        if number.operation == "exp":
+            return self._exp(operands[0], place)
+        return getattr(self.code, INSTRUCTIONS[number.operation])(*operands)
+
+    def _exp(self, x: Any, place: Place) -> Any:
+        """The platform's exp takes one double at a time, so the padding is passed over."""
+        code = self.code
+        if x.type == DOUBLE:
+            return code.exp(x)
+        places = [ROW(j * self.lanes + n) for j in range(place.units) for n in range(self.nets)]
+        result = x.type(None)
+        for k in places:
+            result = code.insert_element(result, code.exp(code.extract_element(x, k)), k)
+        return result
+
+    def _store(self, value: Any, number: Recorded, place: Place) -> None:
+        self.code.store(value, self._address(number, place), align=8)
+
+    def _address(self, number: Recorded, place: Place) -> Any:
+        code, arrays = self.code, self.arrays[number]
+        array = next((a for a in arrays if a.along == place.along), arrays[0])
+        unit, other = place.first, place.across
+        if array.along != place.along:
+            unit, other = other, unit
+        indexes = [(unit, array.lanes)]
+        if array.across:
+            width = WORD(array.along.width)
+            strip, within = code.udiv(unit, width), code.urem(unit, width)
+            indexes = [(strip, array.strip), (other, array.register), (within, array.lanes)]
+        memory = self.memory[bool(array.across)]
+        address = self._rows.get(number) or code.element(memory, WORD(array.start))
+        for index, stride in indexes:
+            address = code.element(address, code.mul(index, WORD(stride)))
+        return address
+
+    def _kind(self, width: int) -> Any:
+        return ir.VectorType(DOUBLE, width * self.lanes) if width * self.lanes > 1 else DOUBLE
+
+    def _joined(self, numbers: list[Any], width: int) -> Any:
+        """Single doubles as one wide value, with zeros after them."""
+        if self._kind(width) == DOUBLE:
+            return numbers[0]
+        joined = self._kind(width)(None)
+        for n, number in enumerate(numbers):
+            joined = self.code.insert_element(joined, number, ROW(n))
+        return joined
+
+    def _spread(self, value: Any, place: Place) -> Any:
+        """A double, or one for each lane, repeated for every unit of the panel."""
+        kind = self._kind(place.width)
+        if value.type == kind:
+            return value
+        period = 1 if value.type == DOUBLE else self.lanes
+        source = self._joined([value], place.width) if value.type == DOUBLE else value
+        picks = ir.VectorType(ROW, kind.count)([n % period for n in range(kind.count)])
+        return self.code.shuffle_vector(source, source, picks)

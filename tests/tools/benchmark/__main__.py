@@ -221,8 +221,8 @@ def main(names):
     if len(names) != 1:  # a process each, since libraries count the cores when they load
         for name in names or parts:
             subprocess.run([sys.executable, "-m", "tests.tools.benchmark", name], check=True)
-    elif names[0] not in ("plain", "start", "rows") and not importlib.util.find_spec("numba"):
-        print(f"numba is absent, so the part '{names[0]}' is skipped.")
+    elif names[0] not in ("plain", "start", "rows") and not importlib.util.find_spec("llvmlite"):
+        print(f"llvmlite is absent, so the part '{names[0]}' is skipped.")
     else:
         if hasattr(os, "sched_setaffinity"):
             os.sched_setaffinity(

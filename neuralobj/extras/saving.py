@@ -15,7 +15,7 @@ SAVED_NET = Format("neuralobj-net", 2, "saved net")
 
 def saved_matrices(net: Net) -> dict[str, Matrix]:
     names = ["W"] if len(net.weights) == 1 else ["V", "W", "V changes", "W changes"]
-    return dict(zip(names, [*net.weights, *net.memory[options.CHANGES :]]))
+    return dict(zip(names, net.matrices))
 
 
 def _encode(weight: float) -> float | str:

@@ -1,0 +1,113 @@
+"""The machine code for one function and shape of net, and the moving of numbers to and from it."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from neuralobj.engine.compiled.layout import LINE, Array, Axis, padded
+from neuralobj.engine.compiled.llvm import register_width
+from neuralobj.engine.compiled.loops import Loops
+from neuralobj.engine.recording import Recorded
+from neuralobj.engine.threads import stop_if_asked
+from neuralobj.kernel import Weights
+
+Shapes = tuple[tuple[int, int], ...]
+
+FEWEST_FOR_EARLY = 300  # weights in the first layer; see Loops.train
+LONGEST_CALL = 10**9  # steps times weights; machine code cannot hear Ctrl-C
+
+
+class Part(NamedTuple):
+    """Some columns of one of a net's matrices, which one recorded variable stands for."""
+
+    matrix: int
+    columns: slice
+    units: Axis
+    arrays: list[Array]
+
+
+class Program:
+    """A forward pass, or with a `rate` a rule, for some nets side by side."""
+
+    def __init__(
+        self, function: Callable[..., Any], shapes: Shapes, matrices: int, nets: int, rate: Any
+    ) -> None:
+        self.shapes = [shapes[n % len(shapes)] for n in range(matrices)]  # changes follow weights
+        self.is_trusted = False
+        loops, self._parts = Loops(nets), []
+        axes = _axes(shapes, nets)
+        weights: list[Any] = []
+        for n, (_, columns) in enumerate(self.shapes):
+            before, units = axes[n % len(shapes) :][:2]
+            biases = columns - before.size
+            row = [*(loops.variable(units) for _ in range(biases)), loops.variable(units, before)]
+            spans = [*(slice(k, k + 1) for k in range(biases)), slice(biases, columns)]
+            self._parts += [Part(n, span, units, loops.arrays[x]) for span, x in zip(spans, row)]
+            weights.append([row])
+        i = loops.variable(axes[0])
+        if rate is None:
+            self._run = loops.forward(i, *function(weights, [i]))
+        else:
+            c = loops.variable(axes[-1])
+            new = function(weights, [i], [c], 1.0 if rate == 1 else Recorded("rate"))
+            changes = {x: y for [old], [row] in zip(weights, new) for x, y in zip(old, row)}
+            early = nets == 1 and shapes[0][0] * shapes[0][1] >= FEWEST_FOR_EARLY
+            self._run = loops.train(i, c, changes, early)
+        self._size = loops.size
+
+    def packed(self, nets: Sequence[Weights]) -> array[float]:
+        """New memory that holds each net's matrices, from its first whole cache line."""
+        memory = array("d", [0.0]) * (self._size + LINE)
+        view = _aligned(memory)
+        for lane, matrices in enumerate(nets):
+            if [(len(w), *set(map(len, w))) for w in matrices] != self.shapes:
+                raise ValueError("the nets differ in shape")
+            for matrix, columns, units, arrays in self._parts:
+                rows = [row[columns] for row in matrices[matrix]]
+                for its in arrays:
+                    for line, numbers in zip(
+                        its.lines(lane), rows if its.along == units else zip(*rows)
+                    ):
+                        view[line] = array("d", numbers)
+        return memory
+
+    def unpacked(self, memory: array[float], lane: int) -> Weights:
+        view = _aligned(memory)
+        matrices: Weights = [[[] for _ in range(rows)] for rows, _ in self.shapes]
+        for matrix, _, units, arrays in self._parts:
+            lines = [view[line].tolist() for line in arrays[0].lines(lane)]
+            for row, numbers in zip(
+                matrices[matrix], lines if arrays[0].along == units else zip(*lines)
+            ):
+                row += numbers
+        return matrices
+
+    def run(
+        self, memory: array[float], tables: list[array[Any]], steps: range, rate: float = 0.0
+    ) -> None:
+        """`tables` has each net's inputs, targets and order. The caller has checked their sizes."""
+        addresses = array("Q", map(address, tables))
+        start = address(memory) + -address(memory) % (8 * LINE)
+        most = max(1, LONGEST_CALL // self._size)
+        for first in steps[::most]:
+            stop_if_asked()
+            self._run(start, start, address(addresses), first, min(most, steps.stop - first), rate)
+
+
+def _axes(shapes: Shapes, nets: int) -> list[Axis]:
+    """The inputs, and then each layer's units."""
+    width = max(1, register_width() // padded(nets))
+    layers = [
+        Axis(f"layer {n}", size, min(width, padded(size))) for n, (size, _) in enumerate(shapes)
+    ]
+    return [Axis("inputs", shapes[0][1]), *layers]
+
+
+def address(numbers: array[Any]) -> int:
+    return numbers.buffer_info()[0]
+
+
+def _aligned(memory: array[float]) -> Any:
+    return memoryview(memory)[-address(memory) // 8 % LINE :]

@@ -1,0 +1,40 @@
+"""The learning curve, had by playing a net's latest training again."""
+
+from neuralobj import engine
+from neuralobj.data import Examples
+from neuralobj.extras.answers import error_on
+from neuralobj.net import History, Net
+
+POINTS = 200
+
+
+def learning_curve(net: Net, examples: Examples) -> list[tuple[int, float]]:
+    """The error on these examples after various numbers of epochs, from the start of the run."""
+    if net.history is None:
+        return [(0, error_on(net, examples))]
+    replay, learned = net.history.start, net.history.examples
+    first = replay.epochs_done
+    rates: dict[int, float] = {}  # by the epoch from which each held
+    past: History | None = net.history
+    while past:
+        rates.setdefault(past.since - first, past.rate)  # the latest, if a call had no epochs
+        past = past.earlier
+    epochs = net.epochs_done - first
+    points, curve = set(_spread(epochs)), []
+    for stop in sorted(points | rates.keys()):
+        replay = engine.trained(replay, learned, first + stop - replay.epochs_done)
+        if stop in rates:
+            replay = replay.with_settings(learning_rate=rates[stop])
+        if stop in points:
+            curve.append((stop, error_on(replay, examples)))
+    return curve
+
+
+def _spread(epochs: int) -> list[int]:
+    """From 0 to `epochs`: all of them, or else POINTS that are closest at the start."""
+    points = [0]
+    while points[-1] < epochs:
+        last, left = points[-1], POINTS + 1 - len(points)
+        growth = (epochs / last) ** (1 / left) if last else 1  # which would arrive just in time
+        points.append(max(last + 1, round(last * growth)))
+    return points
