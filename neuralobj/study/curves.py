@@ -12,7 +12,7 @@ from neuralobj.data.examples import check_reachable, read_examples
 from neuralobj.engine import Advance
 from neuralobj.kernel import Vector
 from neuralobj.net import Net
-from neuralobj.study.folds import all_folds, cut, gather
+from neuralobj.study.folds import all_folds, cut
 from neuralobj.study.recipes import Recipe
 from neuralobj.tables.table import Table
 
@@ -46,29 +46,26 @@ def converge(
 
 def first_folds(table: Table, recipe: Recipe, k: int, runs: int, seed: int) -> list[Course]:
     """Training is repeatable, so the first fold of each run is played again, and followed."""
-    nets, learned, held_out, courses = [], [], [], []
+    nets, learned, held_out = [], [], []
     for fold in all_folds(k, runs, seed)[::k]:
         train, test, net_seed = cut(table, k, fold)
         scales, examples = recipe.prepare(table.select(train))
         nets.append(recipe.new_net(examples, net_seed))
         learned.append(examples)
         held_out.append(scales.examples(table.select(test), nets[-1].bias))
-    for alike in gather(net.shapes[0] for net in nets):  # gaps give some folds more inputs
-        parts = [nets[n] for n in alike], [learned[n] for n in alike], [held_out[n] for n in alike]
-        courses += _follow(*parts)
-    return courses
+    return _follow(nets, learned, held_out)
 
 
 def _follow(
-    nets: Sequence[Net],
+    nets: list[Net],
     learned: Sequence[Examples],
     held_out: Sequence[Examples] = (),
     advance: Advance = lambda _: None,
 ) -> list[Course]:
-    """Train nets of one shape. Without held-out rows, each stops once it has converged."""
+    """Without held-out rows, a net stops once it has converged."""
     epochs, done = nets[0].settings["epochs"], 0
     courses = [Course(net.settings["seed"], [], [], None, False) for net in nets]
-    for stop, trained in engine.train_together(list(nets), learned, epochs, stops(epochs)):
+    for stop, trained in engine.train_together(nets, learned, epochs, stops(epochs)):
         for n, (net, course) in enumerate(zip(trained, courses)):
             if course.converged_at is not None:
                 continue

@@ -1,7 +1,7 @@
 """Which rows are held out together: a group stays in one fold, and classes are spread evenly."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 from neuralobj import generator
@@ -68,13 +68,9 @@ def inner_folds(group_numbers: list[int], k: int, seed: int) -> Iterator[tuple[R
 
 
 def _shuffled(group_numbers: list[int], seed: int) -> list[Rows]:
-    groups = gather(group_numbers)
+    """The rows of each group, with the groups in a random order."""
+    by_number: dict[int, Rows] = {}
+    for n, number in enumerate(group_numbers):
+        by_number.setdefault(number, []).append(n)
+    groups = list(by_number.values())
     return [groups[n] for n in generator.permutation(len(groups), [seed])]
-
-
-def gather(keys: Iterable[object]) -> list[list[int]]:
-    """The places of each different key, in the order in which they first come."""
-    places: dict[object, list[int]] = {}
-    for n, key in enumerate(keys):
-        places.setdefault(key, []).append(n)
-    return list(places.values())

@@ -17,7 +17,7 @@ from neuralobj.errors import InputError
 from neuralobj.kernel import Vector
 from neuralobj.net import Net, Settings
 from neuralobj.options import with_options
-from neuralobj.study.folds import Rows, gather, inner_folds
+from neuralobj.study.folds import Rows, inner_folds
 from neuralobj.study.scales import Scales, encode, fit_scales
 from neuralobj.tables.table import Column, Table
 from neuralobj.two_layer import BIAS, random_net
@@ -56,7 +56,7 @@ class Fitted(NamedTuple):
         """For each of the targets' places: the nets' average for each row, in its own units."""
         places, targets = encode(inputs), self.scales.targets
         vectors = {b: self.scales.vectors(places, b) for b in {net.bias for net in self.nets}}
-        by_net = [chain(*engine.outputs(net, vectors[net.bias])) for net in self.nets]
+        by_net = [engine.packed_outputs(net, vectors[net.bias]) for net in self.nets]
         means = [total / len(by_net) for total in map(math.fsum, zip(*by_net))]
         return [scale.undo(means[n :: len(targets)]) for n, scale in enumerate(targets)]
 
@@ -122,15 +122,7 @@ def _fit_lone_nets(
     scales, examples = zip(*(recipe.prepare(table.select(rows)) for rows, _ in sets))
     nets = [recipe.new_net(its_examples, seed) for its_examples, (_, seed) in zip(examples, sets)]
     epochs = recipe.settings["epochs"]
-    for alike in gather(net.shapes[0] for net in nets):  # gaps give some folds more inputs
-        trained = engine.train_all(
-            [nets[n] for n in alike],
-            [examples[n] for n in alike],
-            epochs,
-            lambda done: advance(done / (epochs or 1)),
-        )
-        for n, net in zip(alike, trained):
-            nets[n] = net
+    nets = engine.train_all(nets, examples, epochs, lambda done: advance(done / (epochs or 1)))
     return [Fitted(its_scales, [net]) for its_scales, net in zip(scales, nets)]
 
 

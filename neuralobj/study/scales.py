@@ -4,6 +4,7 @@ A column has one place if it is numbers or two categories, and otherwise one for
 """
 
 import math
+from array import array
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -61,12 +62,20 @@ class Scales(NamedTuple):
     targets: list[TargetScale]
 
     def vectors(self, places: list[Values], bias: tuple[float, ...]) -> Vectors:
-        return Vectors(zip(*(scale.apply(places) for scale in self.inputs)), len(self.inputs), bias)
+        constants = [[x] * len(places[0]) for x in bias]
+        return _packed(constants + [scale.apply(places) for scale in self.inputs])
 
     def examples(self, table: Table, bias: tuple[float, ...]) -> Examples:
-        targets = map(TargetScale.apply, self.targets, encode(table.targets))
-        inputs = self.vectors(encode(table.inputs), bias)
-        return Examples(inputs, Vectors(zip(*targets), len(self.targets)), range(len(table)))
+        targets = _packed(list(map(TargetScale.apply, self.targets, encode(table.targets))))
+        return Examples(self.vectors(encode(table.inputs), bias), targets, range(len(table)))
+
+
+def _packed(columns: list[Vector]) -> Vectors:
+    width = len(columns)
+    doubles = array("d", [0.0]) * (width * len(columns[0]))
+    for n, column in enumerate(columns):
+        doubles[n::width] = array("d", column)
+    return Vectors.packed(doubles, width)
 
 
 def encode(columns: list[Column]) -> list[Values]:
