@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from importlib.util import find_spec
 from typing import TypeVar
 
 from neuralobj import engine
@@ -33,8 +32,8 @@ LANES = 8  # lone nets in one batch, to fill the lanes; a committee fills them a
 WORTH_PROCESSES = 1  # seconds of plain Python
 LONG = 20  # seconds
 LARGE = 1e9  # bytes
-COMPILED_SPEED = 170  # roughly, in lanes against plain Python
-SECONDS_A_ROW, SECONDS_A_NUMBER = 50e-6, 0.5e-6  # scaling and scoring, which are not compiled
+COMPILED_SPEED = 110  # roughly, in lanes against plain Python
+SECONDS_A_ROW, SECONDS_A_NUMBER = 5e-6, 0.35e-6  # scaling and scoring, which are not compiled
 BYTES_A_NUMBER = 100  # in each fit that is under way
 
 
@@ -49,12 +48,12 @@ def run(
     """For each recipe, a result for each item, which is one fit. `work` takes a few at a time."""
     seconds = len(items) * sum(_plain_seconds(table, recipe) for recipe in recipes)
     is_compiled, fits = engine.can_compile(), len(recipes) * len(items)
-    _announce(table, fits, seconds, is_compiled)
     if executor is SPARE_CORES and (is_compiled or seconds < WORTH_PROCESSES or engine.cores() < 2):
         executor = None
+    _announce(table, fits, seconds, min(fits, engine.cores()) if is_compiled or executor else 1)
     jobs = []
     for recipe in recipes:
-        size = LANES if recipe.plain and executor is not SPARE_CORES else 1
+        size = LANES if recipe.plain and is_compiled else 1
         # Even batches, since a small last one would have narrower lanes compiled just for itself.
         parts = split(len(items), math.ceil(len(items) / size))
         jobs += [partial(work, recipe, items[part.start : part.stop]) for part in parts]
@@ -74,20 +73,18 @@ def _plain_seconds(table: Table, recipe: Recipe) -> float:
     return engine.seconds_an_update(shapes) * len(table) * epochs * recipe.nets
 
 
-def _announce(table: Table, fits: int, seconds: float, is_compiled: bool) -> None:
+def _announce(table: Table, fits: int, seconds: float, at_once: int) -> None:
     """Of a long or large job, on standard error, whether or not that is a terminal."""
     numbers = len(table) * sum(column.width for column in table.inputs + table.targets)
-    if is_compiled:
-        uncompiled = len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER
-        seconds = seconds / COMPILED_SPEED + uncompiled * fits
+    seconds /= at_once * (COMPILED_SPEED if engine.can_compile() else 1)
+    seconds += fits * (len(table) * SECONDS_A_ROW + numbers * SECONDS_A_NUMBER)
     remarks = []
     if seconds > LONG:
         minutes = math.ceil(seconds / 60)
         time = counted(minutes, "minute") if minutes < 120 else counted(minutes // 60, "hour")
-        remarks.append(f"This may take {time}{'' if is_compiled else ' in plain Python'}.")
-        if not find_spec("llvmlite"):
+        remarks.append(f"This may take {time}.")
+        if not engine.can_compile():
             remarks.append("The `fast` extra would make it far quicker, with the same result.")
-    at_once = min(fits, engine.cores()) if is_compiled else 1
     if (size := numbers * BYTES_A_NUMBER * at_once) > LARGE:
         remarks.append(f"It may need {math.ceil(size / 1e9)} GB of memory.")
     if remarks:

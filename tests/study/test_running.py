@@ -102,10 +102,10 @@ def test_long_and_large_runs_say_so(monkeypatch, capsys, has_extra):
         running.run("", table, lambda _, items, __: items, [recipes.PLAIN], [0] * fits)
         return capsys.readouterr().err
 
-    monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
-    monkeypatch.setattr(running, "find_spec", lambda _: has_extra)
+    monkeypatch.setattr(running.engine, "can_compile", lambda: has_extra)
+    monkeypatch.setattr(running.engine, "cores", lambda: 1)
     assert announced(1) == ""
     monkeypatch.setattr(running, "BYTES_A_NUMBER", 10**9)
-    said = announced(10_000)
-    assert "minutes in plain Python" in said and "12 GB of memory" in said
+    said = announced(50_000)
+    assert "This may take" in said and "12 GB of memory" in said
     assert ("`fast`" in said) != has_extra
