@@ -7,7 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from neuralobj.cli.console import SUCCESS
+from neuralobj.cli.console import SUCCESS, print_result
 
 if TYPE_CHECKING:
     from neuralobj.tables.sheet import Options
@@ -39,6 +39,18 @@ SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
 }
 
 
+def add_file_arguments(parser: ArgumentParser) -> None:
+    """For any table, be it to learn from or to predict."""
+    parser.add_argument("--header", type=int, metavar="LINE", help="the header's line; 0 for none")
+    _add_lines(parser, "--skip", "lines that are not data")
+    parser.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default: UTF-8)")
+
+
+def _add_lines(parser: ArgumentParser, option: str, meaning: str) -> None:
+    read = _list_of(int)
+    parser.add_argument(option, type=read, metavar="N,M", action="extend", default=[], help=meaning)
+
+
 def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help="a table; an ARFF, FANN or Lisp file; or a built-in name")
@@ -46,7 +58,9 @@ def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> No
     add("--task", choices=["classes", "numbers"], help="how to take the target")
     for option, meaning in COLUMN_OPTIONS.items():
         add(option, metavar="A,B", action="append", default=[], help=meaning)
-    add("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
+    add("--group", metavar="COLUMN", help="rows that share its value stay in one fold")
+    add_file_arguments(parser)
+    _add_lines(parser, "--keep", "lines that are data, whatever they look like")
     add("--variable", metavar="NAME", help="which data set, in a Scheme or Lisp file")
     add("--seed", type=int, metavar="N", help="repeat an earlier result")
     plain = "the assignment's algorithm and settings"
@@ -101,7 +115,11 @@ def table_options(arguments: Namespace) -> Options:
         "ignore": columns(arguments.ignore),
         "numbers": columns(arguments.numbers),
         "categories": columns(arguments.categories),
+        "group": arguments.group,
         "header": arguments.header,
+        "skip": arguments.skip,
+        "keep": arguments.keep,
+        "encoding": arguments.encoding,
         "variable": arguments.variable,
     }
 
@@ -116,7 +134,8 @@ def measure_and_print(measure: Callable[..., Any], arguments: Namespace) -> int:
     names = "target", "task", "k", "runs", "seed", "plain"
     keywords = {name: getattr(arguments, name) for name in names} | net_settings(arguments)
     result = measure(arguments.data, executor=SPARE_CORES, **keywords, **table_options(arguments))
-    print(json.dumps(result.as_dict(), indent=2) if arguments.format == "json" else result)
+    text = json.dumps(result.as_dict(), indent=2) if arguments.format == "json" else result
+    print_result(f"{text}\n", arguments.format)
     if arguments.plot:
         result.plot().savefig(arguments.plot)
     return SUCCESS

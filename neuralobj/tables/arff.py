@@ -12,12 +12,14 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}},]|[^\s{{}},%]+")
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("numeric", "real", "integer"), "number"),
-    **dict.fromkeys(("string", "date"), "values"),
+    "string": "values",
+    "date": "dates",
 }
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}  # any other character stands for itself
 
 
 def is_arff(text: str) -> bool:
-    return bool(re.search(r"^[ \t]*@(?:relation|attribute)\s", text, re.IGNORECASE | re.MULTILINE))
+    return "@" in text and bool(re.search(r"(?im)^[ \t]*@(?:relation|attribute)\s", text))
 
 
 def _tokens(line: str) -> list[str]:
@@ -32,19 +34,24 @@ def _tokens(line: str) -> list[str]:
 
 
 def _unquoted(token: str) -> str:
-    return re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] in "'\"" else token
+    if token[0] not in "'\"":
+        return token
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
 
 
 def read_arff(text: str) -> Sheet:
     names: list[str] = []
     kinds: list[Kind] = []
     labels: list[dict[str, None]] = []  # those declared for each column, in order
-    rows, lines, in_data = [], [], False
+    rows, lines, in_data, is_weighted = [], [], False, False
     for number, line in enumerate(text.split("\n"), 1):
         with errors_at(f"line {number}"):
             tokens = _tokens(line)
             keyword = tokens[0].lower() if tokens else ""
             if tokens and in_data:
+                if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:  # the row's weight
+                    *tokens, _, weight, _ = tokens
+                    is_weighted |= _value(weight, "the weight", "number", {}) != 1
                 cells = _unpacked(tokens, labels) if keyword == "{" else tokens
                 if len(cells) != len(names):
                     raise InputError(f"has {counted(len(cells), 'value')}; expected {len(names)}")
@@ -63,7 +70,8 @@ def read_arff(text: str) -> Sheet:
                 raise InputError(f"the table is past the limit of {limits.CELLS:,} numbers")
     if not rows or not names:
         raise InputError("there are no rows of data after @data")
-    return Sheet(names, list(zip(*rows)), kinds, lines)
+    notes = ["Left out the rows' weights; every row counts the same."] if is_weighted else []
+    return Sheet(names, list(zip(*rows)), kinds, lines, notes)
 
 
 def _kind(tokens: list[str]) -> Kind:

@@ -1,11 +1,14 @@
-"""What one cell of a table says: a number however it is written, a word, or nothing."""
+"""What a table's cells say: numbers however they are written, words, or nothing."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter, UserList
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import NamedTuple, cast
 
 from neuralobj import limits
 
@@ -24,14 +27,19 @@ _NUMBER = re.compile(
     rf"(?P<after>[%$€£¥₹]|(?:[^\W\d_]|[°/]|{ESCAPE}){{1,20}}(?:{_POWER})?|sq\.? \w+"
     r"|/ \d+)?"  # a score, as in 3 / 10
 )
-_DEBIT = re.compile(r"\(([$€£¥₹]? ?\d{1,3}(?:,?\d{3})*(?:\.\d+)?)\)")  # as accountants write -5
+# Accountants write -5 as ($5) or $(5), and 0 as $-.
+_DEBIT = re.compile(r"([$€£¥₹]?) ?\(([$€£¥₹]? ?\d{1,3}(?:,?\d{3})*(?:\.\d+)?)\)")
+_ACCOUNTING_ZERO = re.compile(r"^([$€£¥₹] ?)-$|^-( ?[$€£¥₹])$")
 _FEET_AND_INCHES = re.compile(r"(\d)' ?((?:0?\d|1[01])(?:\.\d+)?)(?:[\"\u201d]|'')?")
 _STYLES = {
     ".": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|\d*)(?:\.\d*)?"),
     ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"),
 }
-_BARE = {mark: re.compile(rf"[-+0-9eE\n{mark}]*") for mark in ".,"}
 _USUAL_GAPS = {"", "?", "NA", "NaN", "nan"}
+
+JOINT = "\0"  # between the cells of a column; no text file has it
+_MARKED = re.compile(r"(?<![^\0])[^\0.,]*[.,][^\0]*")  # a cell with a point or a comma
+ENOUGH_POINTS = 100  # bare numbers like 1.250, after which no other is waited for
 
 
 class Quantity(NamedTuple):
@@ -46,10 +54,12 @@ def fold(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
+@lru_cache(maxsize=2**17)
 def read_number(cell: str) -> Quantity | None:
     text = fold(cell).replace("\u2212", "-").replace("\u2019", "'").replace("\\xa0", " ")
+    text = _ACCOUNTING_ZERO.sub(r"\g<1>0\2", text)
     if debit := _DEBIT.fullmatch(text):
-        text = f"-{debit[1]}"
+        text = f"-{debit[1]}{debit[2]}"
     if height := _FEET_AND_INCHES.fullmatch(text):
         return Quantity({".": 12 * int(height[1]) + float(height[2])}, "in")
     found = _NUMBER.fullmatch(text) if len(text) < limits.DIGITS else None
@@ -64,10 +74,67 @@ def read_number(cell: str) -> Quantity | None:
     return Quantity(values, unit) if values and all(map(math.isfinite, values.values())) else None
 
 
-def bare_numbers(cells: Sequence[str], mark: str) -> list[float | None] | None:
-    """Bare numbers with this decimal mark, read at once. read_number is the same, far slower."""
-    if _BARE[mark].fullmatch("\n".join(cell for cell in cells if cell not in _USUAL_GAPS)):
+def is_gap(cell: str) -> bool:
+    """Whether it is missing, in a column of numbers."""
+    return fold(cell) in MISSING_NUMBER
+
+
+class Cells(UserList[str]):
+    """A column of text. It is held as one string, which is small and is searched at C's speed."""
+
+    def __init__(self, cells: Iterable[str]) -> None:
+        self.text = JOINT.join(cells)
+        if not self.text.isascii() or any(space in self.text for space in " \t\n"):
+            self.text = JOINT.join(map(str.strip, self))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.text.split(JOINT))
+
+    @cached_property
+    def data(self) -> list[str]:  # type: ignore[override]
+        return list(iter(self))
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self)
+
+    @cached_property
+    def mark(self) -> str:
+        """The decimal mark that the first of its numbers to need one cannot do without."""
+        marked = _MARKED.finditer(self.text) if "." in self.text or "," in self.text else ()
+        for cell in islice(marked, ENOUGH_POINTS if self.is_bare(".") else None):
+            if (reading := read_number(cell[0])) and len(reading.values) == 1:
+                return next(iter(reading.values))
+        return ""
+
+    @cached_property
+    def bare(self) -> list[float | None]:
+        """Its numbers, if `float` reads them all. read_number is the same, but far slower."""
+        if "_" in self.text or ("." in self.text and "," in self.text):
+            return []
+        cells = self.text.replace(",", ".").split(JOINT)
         with suppress(ValueError):
-            numbers = [None if x in _USUAL_GAPS else float(x.replace(",", ".")) for x in cells]
-            return numbers if math.isfinite(sum(filter(None, numbers))) else None
-    return None
+            if math.isfinite(sum(numbers := list(map(float, cells)))):
+                return cast(list[float | None], numbers)
+        with suppress(ValueError):
+            with_gaps = [None if cell in _USUAL_GAPS else float(cell) for cell in cells]
+            if math.isfinite(sum(filter(None, with_gaps))):
+                return with_gaps
+        return []
+
+    def is_bare(self, mark: str) -> bool:
+        """Whether it has bare numbers, with no other decimal mark than this."""
+        return bool(self.bare) and ("." if mark == "," else ",") not in self.text
+
+    def numbers(self, mark: str) -> list[float | None]:
+        """With a gap for each word, and without their units."""
+        if self.is_bare(mark):
+            return self.bare
+        values = {cell: x.values.get(mark) for cell in self.counts if (x := read_number(cell))}
+        return list(map(values.get, self))
+
+
+def shared_mark(columns: Iterable[Cells]) -> str:
+    """The decimal mark of a table's columns, if they show one and only one."""
+    marks = {cells.mark for cells in columns} - {""}
+    return marks.pop() if len(marks) == 1 else ""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from neuralobj.tables.rows import SAMPLE
 from neuralobj.tables.sheet import Sheet
 from neuralobj.tables.table import Column
 
@@ -23,19 +24,26 @@ def _is_far_above(x: float, least: float, most: float) -> bool:
 
 
 def without_codes(sheet: Sheet, k: int, column: Column) -> Column:
-    """Negative codes become gaps, with a note. A positive one could be real, so reading stops."""
-    codes = sorted(CODES.intersection(column.values))
-    others = [x for x in column.values if x is not None and x not in CODES] if codes else []
-    if len(others) < FEWEST_OTHERS or _are_prices(others):
+    """Negative codes become gaps, with a note. At one that could be real, reading stops."""
+    codes = CODES.intersection(column.values)
+    # The first rows mostly show that a 99 is one number among its like, and save a look at all.
+    for values in (column.values[:SAMPLE], column.values):
+        others = [x for x in values if x is not None and x not in CODES] if codes else []
+        least, most = min(others, default=0), max(others, default=0)
+        codes = {x for x in codes if not least <= x <= most}
+    if not codes or len(others) < FEWEST_OTHERS or _are_prices(others):
         return column
-    least, most = min(others), max(others)
-    if codes[-1] > 0 and least < most and _is_far_above(codes[-1], least, most):
+    gaps = sorted(x for x in codes if means_missing(x, least, most))
+    # One -99 beside 0 and 800 may be a loss. Several, and nothing else below 0, are a code.
+    near = [x for x in gaps if not _is_far_above(-x, -most, -least)]
+    doubts = [x for x in near if column.values.count(x) == 1]
+    doubts += sorted(x for x in codes if x > 0 and least < most and _is_far_above(x, least, most))
+    if doubts:
         cause = (
             "is far from the other numbers, and may stand for a missing one; put ? in its place,"
             f" or give --numbers {k + 1} if it is real"
         )
-        raise sheet.complaint(k, sheet.columns[k][column.values.index(codes[-1])], cause)
-    gaps = [x for x in codes if means_missing(x, least, most)]
+        raise sheet.complaint(k, sheet.columns[k][column.values.index(doubts[-1])], cause)
     for x in gaps:
         sheet.notes.append(f"In {sheet.column_place(k)}, took {x:g} as missing.")
     return replace(column, values=[None if x in gaps else x for x in column.values])

@@ -1,76 +1,65 @@
-"""The columns that say nothing about a new row: names, row numbers, dates and constants."""
+"""The columns that say nothing about a new row: names, row numbers, groups, dates and constants."""
 
+import math
 import re
 import statistics
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby, pairwise
+from typing import Any
 
 from neuralobj import limits
+from neuralobj.data.examples import is_number
 from neuralobj.errors import InputError
-from neuralobj.tables.table import Column
+from neuralobj.tables.sheet import Kind
+from neuralobj.tables.table import Column, Table
+from neuralobj.tables.ties import are_whole, fixes_target, target_by_value
 
 FEWEST_NAMES = 5  # words that all differ
 MOST_CATEGORIES = 10  # more than this are names, if most rows have their own
 MOST_ROWS_EACH = 50  # with more, an id is a category, such as one of five shops
+FEWEST_GROUPS = 4  # with fewer values, a column that fixes the target is just a good input
 FEWEST_COUNTED = 10  # rows, from which 1, 2, 3 and so on is a count of them
+FEWEST_SORTED = 20  # numbers that never turn back, from which they were sorted
 COUNTING_SHARE = 0.8  # of the steps are 1 in a count from which rows were deleted
+EXPECTED_TIES = 7  # among measurements so close together, from which none is a sign of a count
 STRONG_CORRELATION = 0.8  # with the row number, from which a count may be the target's cause
 YEARS = range(1800, 2100)
 
 _PERSON = r"patient|participant|subject|student|pupil|respondent|customer|employee|person|user"
 _NUMBER = r"[ _.-]*(?:#|id|n[or]\.?|num(?:ber)?)"
-_ID_NAME = re.compile(r"(?i:(?<![a-z])id\b)|[a-z]I[dD]$")
-_ROW_NAME = re.compile(r"row|unnamed.*", re.IGNORECASE)
-_PERSON_NAME = re.compile(rf"(?:{_PERSON})(?:{_NUMBER})?", re.IGNORECASE)
-_WHOLE_NAME = re.compile(rf"(?:(?:{_PERSON}|full)[ _.-]?)?name", re.IGNORECASE)
-_PART_OF_NAME = re.compile(r"(?:first|last|given|family|sur|fore)[ _.-]?name", re.IGNORECASE)
+ROW_NAMES = re.compile(r"(?i)row[ _.]?names?|unnamed: 0(?:\.\d+)*")  # R's and pandas'
+ID_NAME = re.compile(r"(?i:(?<![a-z])id\b|^row$|^unnamed)|[a-z]I[dD]$")
+_PERSON_NAME = re.compile(rf"(?i)(?:{_PERSON})(?:{_NUMBER})?")
+_WHOLE_NAME = re.compile(rf"(?i)(?:(?:{_PERSON}|full)[ _.-]?)?name")
+_PART_OF_NAME = re.compile(r"(?i)(?:first|last|given|family|sur|fore)[ _.-]?name")
 _MAYBE_ID_NAME = re.compile(
-    rf"(?:{_PERSON}|index|obs|sample)(?:{_NUMBER})?|(?:roll|sr?){_NUMBER}|#|n[or]\.?|",
-    re.IGNORECASE,
+    rf"(?i:(?:{_PERSON}|index|obs|sample)(?:{_NUMBER})?|(?:roll|sr?){_NUMBER})|#|[Nn][or]\.?|"
 )
+_SERIAL_NAME = re.compile(rf"(?i).*(?:code|{_NUMBER})")
+_VARIABLE_NAME = re.compile(r"(?i)[xt]\d?")
 _QUANTITY_NAME = re.compile(
-    r"^[xt]\d?$|(?<![a-z])(?:date|time|second|minute|hour|day|week|month|year|age|dose|step|level"
-    r"|temp|temperature|angle|distance|speed|size|length|height|weight)s?\b",
-    re.IGNORECASE,
+    r"(?i)(?<![a-z])(?:date|time|second|minute|hour|day|week|month|year|age|dose|step|level|temp"
+    r"|temperature|angle|dist|distance|speed|size|length|height|weight|width|depth|area|mass|volume"
+    r"|pressure|price|cost|income|salary|score)s?(?![a-z])"
 )
 _DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
 
-HOLDS_DATES = "holds dates or times; to use them, write them as plain numbers"
+IDENTIFIES = "only identifies rows"
+EMPTY = "is empty"
 
 
 def names_rows(column: Column) -> bool:
-    filled, distinct = sum(x is not None for x in column.values), len(column.labels)
+    filled, distinct = len(column.values) - column.values.count(None), len(column.labels)
     is_rare = distinct > max(MOST_CATEGORIES, filled / 2) or distinct == filled >= FEWEST_NAMES
     return is_rare or distinct > limits.CATEGORIES
 
 
-def why_left_out(
-    column: Column, title: str | None, number: int, target: Column, is_alone: bool
-) -> str:
-    """The reason, or nothing. `title` is its header, and `is_alone` says it is the only input."""
-    if column.labels and len(set(column.values)) == 1:
-        return "has the same word in every row"
-    if len(column.labels) > 2 and all(_DATE_OR_TIME.match(str(x)) for x in column.labels):
-        return HOLDS_DATES
-    if _holds_remarks(column):
-        return "holds a few remarks, each in one row"
-    if not _could_be_codes(column):
-        return ""
-    is_varied = len(set(column.values)) > max(2, len(column.values) / 2)
-    has_id_name = bool(_ID_NAME.search(title or "") or _ROW_NAME.fullmatch(title or ""))
-    if is_varied and has_id_name:
-        identifies = True
-    elif column.labels:
-        identifies = names_rows(column) or bool(_PART_OF_NAME.fullmatch(title or ""))
-    else:
-        identifies = not is_alone and _counts_rows(column, title, number, target)
-    return "only identifies rows" if identifies else ""
-
-
 def names_groups(column: Column, title: str) -> bool:
     """Whether it has ids that repeat, as a patient's does at each visit."""
-    has_id_name = _ID_NAME.search(title) or (column.labels and _WHOLE_NAME.fullmatch(title))
+    has_id_name = ID_NAME.search(title) or (column.labels and _WHOLE_NAME.fullmatch(title))
     is_person = _PERSON_NAME.fullmatch(title)
-    if not ((has_id_name or is_person) and _could_be_codes(column)):
+    if not ((has_id_name or is_person) and (column.labels or are_whole(column.values))):
         return False
     ids = [x for x in column.values if x is not None]
     if not has_id_name and not all(re.search(r"\d", str(x)) for x in ids):  # a subject may be Art
@@ -80,41 +69,117 @@ def names_groups(column: Column, title: str) -> bool:
     return fewest < len(set(ids)) < len(ids)
 
 
-def _holds_remarks(column: Column) -> bool:
-    filled = sum(x is not None for x in column.values)
-    return 1 < len(column.labels) == filled < len(column.values) / 2
+def why_left_out(column: Column, title: str, kind: Kind) -> str:
+    """The reason, if its name or its words give one."""
+    values, labels = column.values, column.labels
+    if all(value is None for value in values):
+        return EMPTY
+    if labels and len(set(values)) == 1 and kind != "categories":
+        return "has the same word in every row"
+    if kind == "dates" or (len(labels) > 2 and all(_DATE_OR_TIME.match(str(x)) for x in labels)):
+        return "holds dates or times; to use them, write them as plain numbers"
+    if 1 < len(labels) < len(values) / 2 and len(labels) == len(values) - values.count(None):
+        return "holds a few remarks, each in one row"
+    is_id = ID_NAME.search(title) and (labels or are_whole(values))
+    is_name = labels and (names_rows(column) or _PART_OF_NAME.fullmatch(title))
+    return IDENTIFIES if is_name or (is_id and len(set(values)) > max(2, len(values) / 2)) else ""
 
 
-def _could_be_codes(column: Column) -> bool:
-    return bool(column.labels) or all(x is None or x == int(x) for x in column.values)
+def counts_rows(column: Column, title: str | None, k: int, table: Table) -> bool:
+    """Whether it surely does. Reading stops if it may, or if it may tell only a row's group.
 
-
-def _counts_rows(column: Column, title: str | None, number: int, target: Column) -> bool:
-    """For whole numbers. If they all differ they may be data too, so the name breaks the tie."""
-    values = column.values
-    if None in values or len(set(values)) < max(3, len(values)):
+    `title` is its header, if there is one.
+    """
+    values, goals = column.values, table.targets[0].values
+    is_measured = column.unit or not (column.labels or are_whole(values[:FEWEST_SORTED]))
+    if is_measured or _QUANTITY_NAME.search(title or ""):
         return False
-    steps = [b - a for a, b in pairwise(values)]
-    has_id_name = title is not None and bool(_MAYBE_ID_NAME.fullmatch(title))
-    if has_id_name and (min(steps) > 0 or (number == 1 and title != "NO")):
-        return True
-    if len(values) < FEWEST_COUNTED or _QUANTITY_NAME.search(title or "") or values[0] in YEARS:
+    by_value, in_runs = target_by_value(values, goals), _in_runs(values)
+    sizes = Counter(x for x in values if x is not None) if by_value or in_runs else Counter()
+    if len(sizes) < 3 or not (column.labels or are_whole(sizes)):
         return False
-    if set(steps) == {1} and values[0] in (0, 1) and not _goes_with_the_rows(target):
-        return True
-    if min(steps) > 0 and steps.count(1) >= COUNTING_SHARE * len(steps):
+    rising = [] if column.labels else sorted(sizes)
+    rows = len(sizes)
+    if rows < sizes.total():  # those that are tied already count as one
+        rows = len({pair for pair in zip(table.groups, values) if pair[1] is not None})
+    if len(rising) == rows:
+        follows = _is_sorted(list(map(by_value.get, rising)))
+        return _is_row_number(list(sizes), title, k, goals, follows)
+    mostly_repeat = statistics.median(sizes.values()) > 1
+    if not (FEWEST_GROUPS <= len(sizes) < rows and (mostly_repeat or _counts(rising))):
+        return False
+    # What is the same throughout each tied group, as a patient's height is, is no evidence there.
+    tied = table.groups if rows <= len(set(table.groups)) else ()
+    both_sorted = in_runs and rows >= FEWEST_COUNTED and _is_sorted(goals)
+    if both_sorted or fixes_target(values, goals, tied):
         raise InputError(
-            f"counts up from {values[0]:.0f}, as row numbers do; give --ignore {number} to leave"
-            f" it out, or --numbers {number} to learn from it"
+            "may only tell which group a row is in, since the target hardly varies within it;"
+            f" give --group {k + 1} to keep each group in one fold, or"
+            f" --{'categories' if column.labels else 'numbers'} {k + 1} to learn from it"
         )
     return False
 
 
-def _goes_with_the_rows(target: Column) -> bool:
-    """Whether it rises or falls down the table: as the count's effect, or from being sorted."""
-    known = [(n, x) for n, x in enumerate(target.values) if x is not None]
-    levels = {} if target.labels else {x: n for n, x in enumerate(sorted({x for _, x in known}))}
-    if len(levels) < FEWEST_COUNTED:  # classes, in which files are commonly sorted
+def _is_row_number(
+    numbers: list[float], title: str | None, k: int, goals: list[Any], follows: bool
+) -> bool:
+    """For whole numbers that all differ. They may be data too, so the name breaks the tie.
+
+    The target `follows` them if it is sorted when they are.
+    """
+    rising = sorted(numbers)
+    in_order = numbers in (rising, rising[::-1])
+    if title is not None and _MAYBE_ID_NAME.fullmatch(title) and (in_order or k == 0):
+        return True
+    if len(numbers) < FEWEST_COUNTED:
         return False
-    correlation = statistics.correlation([n for n, _ in known], [levels[x] for _, x in known])
-    return abs(correlation) > STRONG_CORRELATION
+    steps = [round(b - a) for a, b in pairwise(rising)]
+    ties = len(numbers) * len(steps) / (2 * sum(steps))  # that so many measurements would have
+    leaks = follows and (in_order or 2 * ties * math.gcd(*steps) >= EXPECTED_TIES)
+    is_serial = ((in_order and _counts(rising)) or ties >= EXPECTED_TIES) and rising[0] not in YEARS
+    if _VARIABLE_NAME.fullmatch(title or ""):
+        is_serial, leaks = False, leaks and _are_classes(goals)
+    is_plain = rising[0] in (0, 1) and in_order and set(steps) == {1}
+    if is_serial and (_SERIAL_NAME.fullmatch(title or "") or (is_plain and not _has_trend(goals))):
+        return True
+    if is_serial or leaks:
+        raise InputError(
+            f"counts up from {rising[0]:.0f}, as row numbers do; give --ignore {k + 1} to leave"
+            f" it out, or --numbers {k + 1} to learn from it"
+        )
+    return False
+
+
+def _counts(rising: list[float]) -> bool:
+    return sum(b - a == 1 for a, b in pairwise(rising)) >= COUNTING_SHARE * (len(rising) - 1)
+
+
+def _in_runs(values: Iterable[Any]) -> bool:
+    """Whether the rows with each value stand together."""
+    seen = set()
+    for value, _ in groupby(x for x in values if x is not None):
+        if value in seen:
+            return False
+        seen.add(value)
+    return len(seen) > 1
+
+
+def _are_classes(goals: list[Any]) -> bool:
+    levels = set(goals) - {None}
+    return len(levels) < FEWEST_COUNTED or not all(map(is_number, levels))
+
+
+def _is_sorted(goals: list[Any]) -> bool:
+    known = [x for x in goals if x is not None]
+    if _are_classes(known):
+        return _in_runs(known) and len(set(known)) <= len(known) / 2
+    return len(known) >= FEWEST_SORTED and sorted(known) in (known, known[::-1])
+
+
+def _has_trend(goals: list[Any]) -> bool:
+    """Whether numbers rise or fall down the table: as the count's effect, or from being sorted."""
+    if _are_classes(goals):  # by which files are commonly sorted
+        return False
+    ranks = {x: n for n, x in enumerate(sorted(set(goals) - {None}))}
+    known = [ranks[x] for x in goals if x is not None]
+    return abs(statistics.correlation(range(len(known)), known)) > STRONG_CORRELATION

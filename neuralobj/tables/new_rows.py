@@ -1,5 +1,8 @@
 """Rows to predict: matched to the training table's columns, and read as those were."""
 
+import re
+import sys
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,15 +10,16 @@ from typing import Any, NamedTuple
 
 from neuralobj.data.examples import as_list, is_number
 from neuralobj.data.signatures import FilePath
+from neuralobj.data.text_files import visible
 from neuralobj.errors import InputError, counted, errors_at, shorten
 from neuralobj.tables import frames
 from neuralobj.tables.arff import is_arff, read_arff
-from neuralobj.tables.cells import BLANK, MISSING, fold, read_number
-from neuralobj.tables.grid import read_grid, read_lone_column
-from neuralobj.tables.sheet import Sheet
+from neuralobj.tables.cells import BLANK, MISSING, fold, read_number, shared_mark
+from neuralobj.tables.columns import as_numbers, category_keys, text_of
+from neuralobj.tables.grid import Grid
+from neuralobj.tables.sheet import Options, Sheet, encoding_advice
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Column, Table
-from neuralobj.tables.text_columns import as_numbers, category_keys, decimal_mark
 
 
 class Schema(NamedTuple):
@@ -38,7 +42,14 @@ def schema_of(table: Table) -> Schema:
     return Schema(inputs, targets, layout, table.has_header)
 
 
-def file_sheet(schema: Schema, text: str, path: FilePath = "", header: int | None = None) -> Sheet:
+def file_sheet(
+    schema: Schema,
+    text: str,
+    path: FilePath = "",
+    header: int | None = None,
+    skip: Iterable[int] = (),
+) -> Sheet:
+    """Every row below the header that is not empty, whatever it is called."""
     if table := examples_in(text, path):
         columns = table.inputs + table.targets
         names = [column.name for column in columns]
@@ -47,9 +58,11 @@ def file_sheet(schema: Schema, text: str, path: FilePath = "", header: int | Non
         return read_arff(text)
     first = schema.inputs[0].name
     is_named = header != 0 and (schema.has_header or fold(first) in fold(text.partition("\n")[0]))
-    if len(schema.inputs) == 1 and (lone := read_lone_column(text, first if is_named else None)):
-        return lone
-    return read_grid(text, first, header if is_named or header else 0)
+    # With one input the file may have one column, in whose cells a comma separates nothing.
+    is_headed = fold(text.lstrip().partition("\n")[0]).strip('"') == fold(first)
+    is_lone = len(schema.inputs) == 1 and (is_headed or not re.search("[,;| \t]", text))
+    options: Options = {"header": header if is_named or header else 0, "skip": skip}
+    return Grid(text, first, options, is_new=True, separator="\t" if is_lone else "").sheet()
 
 
 def rows_sheet(schema: Schema, rows: Any) -> tuple[Sheet, bool]:
@@ -72,7 +85,7 @@ def rows_sheet(schema: Schema, rows: Any) -> tuple[Sheet, bool]:
                 row = [values[k] for k in places[keys]]
             row = as_list(row, "a row")
             if len(row) != len(names):
-                expected = shorten(", ".join(names), 500)
+                expected = visible(shorten(", ".join(names), 500))
                 raise InputError(f"has {counted(len(row), 'value')}; expected {expected}")
             cells.append(list(map(frames.plain_value, row)))
     sheet = Sheet(names, list(zip(*cells)) or [()] * len(names), ["values"] * len(names))
@@ -83,21 +96,18 @@ def input_values(schema: Schema, sheet: Sheet) -> list[list[Any]]:
     """For each input, the sheet's numbers or labels."""
     is_named = sheet.header and (schema.has_header or {*schema.input_names} <= {*sheet.names})
     places = _by_name(schema, sheet.names) if is_named else _by_position(schema, sheet)
-    texts = {
-        k: [cell if isinstance(cell, str) else "" for cell in sheet.columns[k]]
-        for k, column in zip(places, schema.inputs)
-        if not column.labels
-    }
+    pairs = list(zip(places, schema.inputs))
+    texts = {k: text_of(sheet.columns[k]) for k, column in pairs if not column.labels}
     # A file saved in another country may prove that its decimal mark is not the training file's.
-    marks = {k: decimal_mark(cells) for k, cells in texts.items()}
-    proven = set(marks.values()) - {""}
+    proven = shared_mark(texts.values())
     values = []
-    for k, column in zip(places, schema.inputs):
+    for k, column in pairs:
         if column.labels:
             values.append(_labels(sheet, k, column))
-        else:
-            mark = marks[k] or (min(proven) if len(proven) == 1 else column.decimal_mark)
-            values.append(_numbers(sheet, k, texts[k], column.unit, mark))
+            continue
+        # The unit may be left off, but for a file's percent sign: 0.5 could be a half, or 0.5%.
+        units = {"%"} if column.unit == "%" and sheet.kinds[k] == "text" else {column.unit, ""}
+        values.append(as_numbers(sheet, k, texts[k].mark or proven or column.decimal_mark, units))
     return values
 
 
@@ -111,8 +121,9 @@ def _by_name(schema: Schema, names: list[str]) -> list[int]:
         if f"{name} (2)" in exact and f"{name} (2)" not in schema.layout:
             raise InputError(f"more than one column is {name!r}")
         if name not in exact and not theirs[fold(name)] == ours[fold(name)] == 1:
-            found = shorten(", ".join(names), 500)
-            raise InputError(f"has no column {name!r}, which is an input; it has {found}")
+            found = visible(shorten(", ".join(names), 500))
+            advice = encoding_advice(found + name)
+            raise InputError(f"has no column {name!r}, which is an input; it has {found}{advice}")
         places.append(exact[name] if name in exact else folded[fold(name)])
     return places
 
@@ -120,7 +131,7 @@ def _by_name(schema: Schema, names: list[str]) -> list[int]:
 def _by_position(schema: Schema, sheet: Sheet) -> list[int]:
     """Without names, the columns are the training file's, with or without the target."""
     if schema.has_header and sheet.header is None:
-        expected = shorten(", ".join(schema.input_names), 500)
+        expected = visible(shorten(", ".join(schema.input_names), 500))
         raise InputError(f"found no header; it must name the columns {expected}")
     targets = {column.name for column in schema.targets}
     without_targets = [name for name in schema.layout if name not in targets]
@@ -133,23 +144,13 @@ def _by_position(schema: Schema, sheet: Sheet) -> list[int]:
     )
 
 
-def _numbers(sheet: Sheet, k: int, texts: list[str], unit: str, mark: str) -> list[Any]:
-    """The unit may be left off, but for a percent sign: 0.5 could be a half, or 0.5%."""
-    if sheet.kinds[k] == "text":
-        return as_numbers(sheet, k, mark, {unit} if unit == "%" else {unit, ""})
-    copy = replace(sheet, columns=list(sheet.columns))  # from Python, text and numbers may mix
-    copy.columns[k] = [None if isinstance(cell, str) else cell for cell in sheet.columns[k]]
-    numbers = frames.typed_numbers(copy, k)
-    copy.columns[k] = texts
-    written = as_numbers(copy, k, mark, {unit, ""})
-    return [text if number is None else number for number, text in zip(numbers, written)]
-
-
 def _labels(sheet: Sheet, k: int, column: Column) -> list[Any]:
+    """A category that training did not have is missing, unless most rows have such a one."""
     key = str if column.as_given else category_keys(map(str, column.labels))
     known: dict[Any, Any] = {key(str(label)): label for label in column.labels}
     known |= {fold(str(x)): x for x in column.labels if not isinstance(x, str)}  # true, for True
     known |= {None: None} | {label: label for label in column.labels}
+    unseen: list[Any] = []
 
     def label_for(cell: Any) -> Any:
         text = str(cell)
@@ -161,12 +162,27 @@ def _labels(sheet: Sheet, k: int, column: Column) -> list[Any]:
         value = reading.values.get(".") if reading and not reading.unit else fold(text)
         if value is not None and not isinstance(known.get(value, ""), str):
             return known[value]
-        listed = shorten(", ".join(map(str, column.labels)), 200)
-        raise sheet.complaint(k, cell, f"is none of the categories in training: {listed}")
+        unseen.append(cell)
+        return None
 
     cells = sheet.columns[k]
     try:
-        found = {x: known[x] if x in known else label_for(x) for x in dict.fromkeys(cells)}
+        counts = Counter(cells)
     except TypeError:
         raise InputError(f"{sheet.column_place(k)} holds a list where a label belongs") from None
+    found = {x: known[x] if x in known else label_for(x) for x in counts}
+    if rows := sum(counts[x] for x in unseen):
+        listed = visible(shorten(", ".join(map(str, column.labels)), 200))
+        error = sheet.complaint(k, unseen[0], f"is none of the categories in training: {listed}")
+        if rows > len(cells) / 2:
+            raise error
+        warn(f"{error}. Took such a category as missing in {counted(rows, 'row')}")
     return list(map(found.__getitem__, cells))
+
+
+def warn(message: str) -> None:
+    """At the line that called the package."""
+    level = 1
+    while sys._getframe(level).f_globals.get("__name__", "").startswith("neuralobj."):
+        level += 1
+    warnings.warn(visible(message), stacklevel=level + 1)

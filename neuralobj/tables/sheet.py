@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Literal, TypedDict
 
+from neuralobj.data.examples import as_list
+from neuralobj.data.text_files import visible
 from neuralobj.errors import InputError, shorten
 from neuralobj.tables.cells import ESCAPE, fold
 
 ColumnName = Hashable  # a name, a number from 1, or a DataFrame's label
-Kind = Literal["number", "categories", "ignore", "text", "values"]  # rules decide the last two
+Kind = Literal["number", "categories", "dates", "text", "values"]  # rules decide the last two
 
-NOT_UTF_8 = "The \\x codes come from a file that is not UTF-8; save it as CSV UTF-8"
+NOT_UTF_8 = "The \\x codes come from a file that is not UTF-8; give --encoding cp1252, or its own"
 
 
 class Options(TypedDict, total=False):
@@ -23,8 +25,20 @@ class Options(TypedDict, total=False):
     ignore: Iterable[ColumnName] | None
     numbers: Iterable[ColumnName] | None
     categories: Iterable[ColumnName] | None
+    group: ColumnName
     header: int | None
+    skip: Iterable[int] | None
+    keep: Iterable[int] | None
+    encoding: str | None
     variable: str | None
+
+
+def given(options: Options, name: str) -> list[Any]:
+    """The columns or the lines that an option has, be it one or several."""
+    items = options.get(name)
+    if isinstance(items, str | int | set):
+        return list(items) if isinstance(items, set) else [items]
+    return [] if items is None else as_list(items, f"a list for {name}")
 
 
 @dataclass
@@ -48,7 +62,7 @@ class Sheet:
         return distinct([self.title(k) or f"column {k + 1}" for k in range(count)])
 
     def column_place(self, k: int) -> str:
-        return f"column {k + 1}" + (f" ({shorten(self.title(k))})" if self.title(k) else "")
+        return f"column {k + 1}" + (f" ({visible(shorten(x))})" if (x := self.title(k)) else "")
 
     def row_place(self, n: int) -> str:
         return f"line {self.lines[n]}" if self.lines else f"row {n + 1}"
@@ -79,7 +93,7 @@ class Sheet:
     def listing(self) -> str:
         titles = (shorten(self.title(k), 30) for k in range(len(self.columns)))
         numbered = (x if self.is_frame else f"{n} {x}".strip() for n, x in enumerate(titles, 1))
-        names = shorten(", ".join(numbered), 2000)
+        names = visible(shorten(", ".join(numbered), 2000))
         return f"the columns are {names}{encoding_advice(names)}"
 
 

@@ -2,160 +2,129 @@
 
 import math
 import re
-import statistics
-from collections.abc import Callable, Container, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Sequence
+from statistics import fmean, median, pstdev, pvariance, stdev, variance
 
-from neuralobj.errors import InputError, shorten
-from neuralobj.tables.cells import MISSING_NUMBER, bare_numbers, fold, read_number
+from neuralobj.errors import shorten
+from neuralobj.tables.cells import Cells, is_gap, shared_mark
+from neuralobj.tables.header import doubt
 
 LAST_ROWS = 4  # among which a summary is looked for, whatever its label
 FEWEST_TERMS = 4  # in a total without a known label, since fewer could add up by chance
+ROUNDING = 5e-4  # the share by which rounded terms may miss such a total
+MOST_LABELS = 20  # that sum nothing up, after which such words are data without a look
+LARGEST = 1e150  # so that squares stay finite
+DATA, DOUBT, SUMMARY = 0, 1, 2  # how many signs of being a summary a row has
 
+Numbers = list[float | None]
 Statistic = Callable[[list[float]], float]
 
 STATISTICS: dict[str, list[Statistic]] = {
-    r"(?:.* |sub-?)?totals?(?: .*)?|sum": [sum],
-    r"(?:.* )?(?:mean|average|avg)(?: .*)?": [statistics.fmean],
-    r"median": [statistics.median],
-    r"s\.?d|st\.?d? ?(?:dev)?|standard deviation": [statistics.stdev, statistics.pstdev],
-    r"sem?|standard error": [lambda xs: statistics.stdev(xs) / math.sqrt(len(xs))],
+    r"(?:.* |sub-?)?total[es]?(?: .*)?|sum(?:me|a)?|somme|gesamt|totaal": [sum],
+    r"(?:.* )?(?:mean|average|avg)(?: .*)?": [fmean],
+    r"median": [median],
+    r"s\.?d|st\.?d? ?(?:dev)?|standard deviation": [stdev, pstdev],
+    r"sem?|standard error": [lambda xs: stdev(xs) / math.sqrt(len(xs))],
     r"range": [lambda xs: max(xs) - min(xs)],
-    r"var(?:iance)?": [statistics.variance, statistics.pvariance],
+    r"var(?:iance)?": [variance, pvariance],
     r"min(?:imum)?": [min],
     r"max(?:imum)?": [max],
     r"count|n": [len],
 }
-_LABEL = re.compile(rf"(?:{'|'.join(f'({words})' for words in STATISTICS)})[.:]?", re.IGNORECASE)
-_SURE_LABEL = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|mean|average):?")
-LARGEST = 1e150  # so that squares stay finite
+_LABEL = re.compile(rf"(?i)(?:{'|'.join(f'({words})' for words in STATISTICS)})[.:]?")
+_SURE_LABEL = re.compile(r"(?i)(?:grand |overall |class |sub-?)?(?:totals?|sum|mean|average):?")
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-class Doubt(NamedTuple):
-    """A row with a summary's label, whose numbers sum nothing up."""
-
-    row: Row
-    column: int  # of the label
-    above: int  # rows of data
-    is_suspect: bool  # whether it stands where a summary would
-
-
-def _is_total(label: str) -> bool:
-    return is_summary_label(label) and "total" in fold(label)
-
-
-def is_summary_label(cell: str) -> bool:
-    return bool(_SURE_LABEL.fullmatch(fold(cell)))
-
-
-def summary_lines(rows: list[Row], spelled: Container[int]) -> set[int]:
+def summary_rows(
+    columns: list[Cells], lines: list[int], spelled: Container[int], keep: Container[int]
+) -> set[int]:
     """A label only suggests a summary, and the numbers confirm it. `spelled` columns have none."""
-    data: list[Row] = []
-    found: dict[int, str] = {}  # the label on each line
-    doubts: dict[str, Doubt] = {}
-    start = end = 0  # of the rows that the latest summary was about
-    for n, row in enumerate(rows):
-        k, label = _first_word(row)
-        named = _LABEL.fullmatch(shorten(label)) if k not in spelled else None
-        is_low = n >= len(rows) - LAST_ROWS
-        if named and label not in doubts:
-            measures = list(STATISTICS.values())[(named.lastindex or 1) - 1]
-            is_alone = not (len(data) == end > 0 or _starts_with_label(rows[n + 1 : n + 2]))
-            if is_alone and not is_summary_label(label) and _is_namesake(row, k, data, measures):
-                data.append(row)
-                continue
-            first = end if len(data) > end else start
-            # Max may be a dog and SD a state, so they count only where summaries stand.
-            is_placed = is_low or len(data) == end or is_summary_label(label) or sum in measures
-            blocks = [data[first:], data][: 2 if first else 1] if is_placed else []
-            if any(_agrees(row, block, measures) for block in blocks):
-                found[row.line], start, end = label, first, len(data)
-                continue
-            is_suspect = is_low and (is_summary_label(label) or len(data) == end > 0)
-            doubts[label] = Doubt(row, k, len(data), is_suspect)
-            if _is_total(label):
-                continue  # so that a mean below it can still agree
-        elif is_low and k not in spelled and _is_bare_summary(row, data, len(data) == end):
-            found[row.line], end = "", len(data)
+    usual = shared_mark(columns) or "."
+    numbers = [cells.numbers(cells.mark or usual) for cells in columns]
+    labels, low = _labels(columns, spelled), range(len(lines))[-LAST_ROWS:]
+
+    def words(n: int) -> int:
+        return sum(cells[n][:1].isalpha() and not is_gap(cells[n]) for cells in columns)
+
+    def signs(n: int, rows: Sequence[int]) -> int:
+        """That row n sums up these."""
+        label, filled = labels.get(n, ""), [its for its in numbers if its[n] is not None]
+        measures, is_sure = _measures(label), bool(_SURE_LABEL.fullmatch(label))
+
+        def agrees(measures: list[Statistic]) -> bool:
+            return bool(filled) and all(_agrees(its, n, rows, measures) for its in filled)
+
+        if sums := sum(_is_true_sum(its, n, rows) for its in filled):
+            if sum in measures:  # one will do, since a total may have a mean beside it
+                return SUMMARY
+            if sums == len(filled):
+                return SUMMARY if sums > 1 or not words(n) else DOUBT
+        if not label:
+            is_other = n - 1 in found and any(map(agrees, STATISTICS.values()))
+            return SUMMARY if is_other else DOUBT if sums > 1 else DATA
+        if not agrees(measures):
+            return DOUBT if is_sure and (n in low or (sum in measures and words(n) == 1)) else DATA
+        if sum in measures or n - 1 in found or labels.get(n + 1, label) != label:
+            return SUMMARY
+        # By itself, Max may be a dog, SD a state and average a grade.
+        is_extreme = measures in ([min], [max])
+        return is_sure + (len(filled) > 1) + (n in low and words(n) == 1) - is_extreme
+
+    uses, found = Counter(labels.values()), set[int]()
+    of_data: set[str] = set()  # the labels that a row of data has
+    block, below = range(0), 0  # the rows that the latest summary was about, and the row below it
+    for n in sorted({*labels, *low}):
+        label, rows = labels.get(n, ""), block if n - 1 in found else range(below, n)
+        if lines[n] in keep or label in of_data or (len(of_data) > MOST_LABELS and n not in low):
             continue
-        data.append(row)
-    for label, (row, k, above, is_suspect) in doubts.items():
-        is_rare = all(other is row or other.cells[k] != label for other in data)
-        is_confirmed = label in found.values()
-        if _is_total(label) and is_rare and above == len(data) and not _other_words(row, k):
-            found[row.line] = ""  # of more rows than these, or with a mean in one column
-        elif (_is_total(label) and (is_rare or is_confirmed)) or (
-            is_suspect and is_rare and not is_confirmed
-        ):
-            raise InputError(
-                f"line {row.line}: {label!r} does not agree with the rows above; delete the line,"
-                f" or give --categories {k + 1} if it is data"
-            )
-    return {line for line, label in found.items() if label not in doubts or _is_total(label)}
+        verdict = signs(n, rows)
+        if found and n in low:
+            verdict = max(verdict, signs(n, [m for m in range(n) if m not in found]))
+        if verdict >= SUMMARY:
+            found.add(n)
+            block, below = rows, n + 1
+        elif verdict == DOUBT and (uses[label] < 2 or ("total" in label.lower() and found)):
+            raise doubt(lines[n], "may sum up the rows above")
+        elif label:  # a word that other rows have is a category
+            of_data.add(label)
+    return {n for n in found if labels.get(n) not in of_data}
 
 
-def _first_word(row: Row) -> tuple[int, str]:
-    return next(((k, x) for k, x in enumerate(row.cells) if x[:1].isalpha()), (0, ""))
+def _labels(columns: list[Cells], spelled: Container[int]) -> dict[int, str]:
+    """By row, the first cell that could name a summary."""
+    labels: dict[int, str] = {}
+    for k, cells in enumerate(columns):
+        words = () if cells.bare or k in spelled else cells.counts
+        if found := set(filter(_measures, words)):
+            labels = {n: cell for n, cell in enumerate(cells) if cell in found} | labels
+    return labels
 
 
-def _starts_with_label(rows: list[Row]) -> bool:
-    return any(_LABEL.fullmatch(shorten(_first_word(row)[1])) for row in rows)
+def _measures(label: str) -> list[Statistic]:
+    found = _LABEL.fullmatch(shorten(label))
+    return list(STATISTICS.values())[(found.lastindex or 1) - 1] if found else []
 
 
-def _other_words(row: Row, label_column: int) -> list[tuple[int, str]]:
-    """Each with its column. A summary seldom has any."""
-    return [
-        (k, cell)
-        for k, cell in enumerate(row.cells)
-        if k != label_column and cell[:1].isalpha() and fold(cell) not in MISSING_NUMBER
-    ]
+def _terms(numbers: Numbers, rows: Sequence[int]) -> Iterator[float]:
+    return (x for n in rows if (x := numbers[n]) is not None and abs(x) < LARGEST)
 
 
-def _is_namesake(row: Row, k: int, above: list[Row], measures: list[Statistic]) -> bool:
-    """Whether a row called Max, say, is a dog's. With one number, any dog may be the heaviest."""
-    has_category = any(other.cells[j] == x for j, x in _other_words(row, k) for other in above)
-    is_weak = measures in ([min], [max]) and sum(map(bool, map(read_number, row.cells))) < 2
-    return sum not in measures and (has_category or is_weak)
+def _agrees(numbers: Numbers, n: int, rows: Sequence[int], measures: list[Statistic]) -> bool:
+    """Whether row n has such a measure of these rows, to the digits that it shows."""
+    value, terms = numbers[n] or 0.0, list(_terms(numbers, rows))
+    unit = 10.0 ** -len(f"{value:f}".rstrip("0").partition(".")[2])
+    # The terms are rounded too, and in a sum that adds up.
+    slack = 1e-6 * abs(value) + (
+        unit * math.sqrt(len(terms)) if sum in measures else min(unit, 0.5)
+    )
+    return len(terms) > 1 and any(abs(measure(terms) - value) <= slack for measure in measures)
 
 
-def _numbers(cells: Sequence[str], mark: str) -> list[float]:
-    numbers = bare_numbers(cells, mark) or [
-        reading.values.get(mark) for reading in map(read_number, cells) if reading
-    ]
-    return [x for x in numbers if x is not None and abs(x) < LARGEST]
-
-
-def _agrees(row: Row, above: list[Row], measures: list[Statistic], fewest: int = 0) -> bool:
-    """Whether each number in the row is such a measure of its column, to the digits shown."""
-
-    def agrees(k: int, mark: str) -> bool:
-        given = _numbers([row.cells[k]], mark)
-        terms = _numbers([other.cells[k] for other in above], mark) if given else []
-        if len(terms) < 2 or sum(map(bool, terms)) < fewest:
-            return False
-        decimals = sum(map(str.isdigit, row.cells[k].partition(mark)[2]))
-        unit = 10.0**-decimals  # the terms are rounded too, and in a sum that adds up
-        rounding = unit * math.sqrt(len(terms)) if sum in measures else unit if decimals else 0.5
-        slack = 1e-6 * abs(given[0]) + (0 if fewest else rounding)
-        return any(abs(measure(terms) - given[0]) <= slack for measure in measures)
-
-    filled = [k for k, cell in enumerate(row.cells) if read_number(cell)]
-    return bool(filled) and all(agrees(k, ".") or agrees(k, ",") for k in filled)
-
-
-def _is_bare_summary(row: Row, above: list[Row], follows_one: bool) -> bool:
-    """Whether a row has the columns' sums, beside an empty cell or a word that is new.
-
-    Below another summary, it may have any other statistic of them.
-    """
-    words = [(k, cell) for k, cell in enumerate(row.cells) if not read_number(cell)]
-    if not words or any(cell and other.cells[k] == cell for k, cell in words for other in above):
+def _is_true_sum(numbers: Numbers, n: int, rows: Sequence[int]) -> bool:
+    """Whether row n has the sum of these rows, and could hardly have it by chance."""
+    value = numbers[n] or 0.0
+    if any(abs(x) >= abs(value) for x in _terms(numbers, rows)):
         return False
-    if follows_one and any(_agrees(row, above, measures) for measures in STATISTICS.values()):
-        return True
-    return _agrees(row, above, [sum], FEWEST_TERMS)
+    terms = list(filter(None, _terms(numbers, rows)))
+    return len(terms) >= FEWEST_TERMS and math.isclose(sum(terms), value, rel_tol=ROUNDING)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 from neuralobj import limits
@@ -87,15 +86,6 @@ class Column:
         )
         gaps = {levels[0]: low - levels[0], levels[-1]: levels[-1] - high}
         return [value for (value, gap), span in zip(gaps.items(), spans) if gap > WILD * span]
-
-
-def encode_rows(columns: list[Column], values: Iterable[Sequence[Any]]) -> list[Encoded]:
-    """`values` has a list for each column."""
-    places = (
-        zip(*map(column.encode, its_values)) if column.labels else [its_values]
-        for column, its_values in zip(columns, values)
-    )
-    return list(zip(*chain.from_iterable(places)))
 
 
 @dataclass(frozen=True, repr=False)

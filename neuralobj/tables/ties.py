@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-Values = Sequence[Any]  # one for each row, and None where it is missing
+Values = list[Any]  # one for each row, and None where it is missing
 
 FEW_LEVELS = 10  # different values, up to which a column of numbers is coarse
 EXPECTED_SHARE = 0.8  # of the repeats, which chance must explain if they are not to be copies
@@ -15,15 +15,24 @@ UNLIKELY = 0.01  # the chance below which a pattern is no accident
 
 def group_numbers(inputs: list[Values], ids: list[Values], target: Values) -> list[int]:
     """One for each row, from 0. Rows that any chain of ties joins have the same."""
-    keys = list(ids)
-    if copies := _copies(inputs):
-        keys.append(copies)
+    copies = [_copies(inputs)]
     # Copies may have been numbered afterwards. Then the target tells them from look-alikes.
     unnumbered = [values for values in inputs if not _may_number_rows(values)]
-    copies = _copies(unnumbered) if len(unnumbered) < len(inputs) else []
-    if copies and fixes_target(copies, target):
-        keys.append(copies)
-    leaders = list(range(len(target)))
+    if len(unnumbered) < len(inputs) and fixes_target(alike := _copies(unnumbered), target):
+        copies.append(alike)
+    groups = _joined(ids + copies, len(target))
+    if ids and not any(groups):
+        # The ids of copies cannot be true if they make all rows one. The first copy's id holds.
+        originals = _joined(copies, len(target))
+        firsts = {original: n for n, original in reversed(list(enumerate(originals)))}
+        ids = [[values[firsts[original]] for original in originals] for values in ids]
+        return _joined(ids + copies, len(target))
+    return groups
+
+
+def _joined(keys: list[Values], count: int) -> list[int]:
+    """Group numbers for rows that are tied wherever they share a key's value."""
+    leaders = list(range(count))
 
     def leader(n: int) -> int:
         while leaders[n] != n:
@@ -37,14 +46,14 @@ def group_numbers(inputs: list[Values], ids: list[Values], target: Values) -> li
             if value is not None:
                 leaders[leader(n)] = leader(first.setdefault(value, n))
     numbers: dict[int, int] = {}
-    return [numbers.setdefault(leader(n), len(numbers)) for n in range(len(target))]
+    return [numbers.setdefault(leader(n), len(numbers)) for n in range(count)]
 
 
 def _may_number_rows(values: Values) -> bool:
     return are_whole(values) and len(set(values)) >= UNIQUE_SHARE * len(values)
 
 
-def are_whole(values: Values) -> bool:
+def are_whole(values: Iterable[Any]) -> bool:
     return all(x is None or (type(x) in (int, float) and x % 1 == 0) for x in values)
 
 

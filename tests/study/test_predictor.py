@@ -80,7 +80,7 @@ def test_new_files_go_by_name(write, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("grams,colour\n1,red\n2,pink\n", r"line 3, column 2 \(colour\): 'pink'.*green, red"),
+        ("grams,colour\n2,pink\n", r"line 2, column 2 \(colour\): 'pink'.*green, red"),
         ("grams,name\n1,red\n", "no column 'colour'"),
         ("grams,colour\n1 kg,red\n", "line 2, column 1.*another unit"),
         ("grams,colour\n4O,red\n5,red\n6,red\n", "line 2, column 1"),

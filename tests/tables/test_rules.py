@@ -1,11 +1,13 @@
 """Tables that invite a wrong guess. Each kind is here as a file in cases/, and again as text."""
 
 import random
+import sys
 from pathlib import Path
 
 import pytest
 
 from neuralobj import InputError, read_data
+from neuralobj.extras import progress
 
 CASES = Path(__file__).parent / "cases"
 
@@ -114,6 +116,19 @@ READ = {
                           ["a"]),
     "remarks": (lines("a,said,y", lambda n: f"{n % 5},{f'late by {n}' * (n % 5 == 1)},{n}"), 12,
                 ["a"]),
+    "ordinals": ("deck,y\n" + "1st,1\n2nd,2\n3rd,4\n" * 9 + "*,3\n", 28, ["deck"]),
+    "a lettered id": (lines("id,a,y", lambda n: f"{n or 'A'},{n % 5},{n}"), 12, ["a"]),
+    "row names": (lines("rownames,a,y", lambda n: f"{n / 2 or 'x'},{n % 5},{n}"), 12, ["a"]),
+    "two indexes": (lines("Unnamed: 0,a,y", lambda n: f"{n % 3},{n}.5,{n}"), 12, ["a"]),
+    "serial numbers": (lines("a,caseid,y", lambda n: f"{n % 5},{70 + n},{n % 2}"), 12, ["a"]),
+    "a total with a mean in it": (PETS + "Total,16,3\n", 4, ["pet", "a"]),
+    "a median": (PETS + "Median,4,2\n", 4, ["pet", "a"]),
+    "a centre point": ("a,b,y\n-1,-1,-2\n1,-1,1\n-1,1,-1\n1,1,2\n0,0,0\n", 5, ["a", "b"]),
+    "a firm among others": ("firm,y,trade\nBP,2,oil\nTotal,9,oil\n" + "BP,3,it\n" * 5, 7,
+                            ["firm", "trade"]),
+    "a long name with gaps": ("land,a,y\nFiji,1,2\nSaint Kitts and Nevis,,\nFiji,2,3\n", 3,
+                              ["land", "a"]),
+    "a short name with gaps": (PETS + "Fifi,,\n", 5, ["pet", "a"]),
     "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
 }  # fmt: skip
 
@@ -149,8 +164,8 @@ def test_units_as_excel_saves_them_on_windows(write):
     text = "a;b;y\n10,5 m²;£3,5;1\xa0328,39 €\n7,25 m²;£4,0;857,20 €\n"
     table = read_data(write(text.encode("cp1252")), target="y")
     assert list(table) == [((10.5, 3.5), (1328.39,)), ((7.25, 4), (857.2,))]
-    assert "save it as CSV UTF-8" in table.notes[0]
-    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+    assert "--encoding cp1252" in table.notes[0]
+    with pytest.raises(InputError, match="--encoding cp1252"):
         read_data(write(text.replace("y", "Größe").encode("cp1252")), target="Größe")
 
 
@@ -165,14 +180,20 @@ STOPS = {
     "a cause": (lines("practice,a,y", lambda n: f"{n + 1},{n % 3},{n * n}"), "numbers", [1], 12),
     "nines": (lines("age,y", lambda n: f"{20 + n % 5 if n else 999},{n}"), "numbers", [1], 12),
     "NA as a class": ("y,a\n" + "NA,1\nEU,2\nAS,3\n" * 2, "categories", [1], 6),
-    "a firm called Total": ("firm,a,y\nBP,2,oil\nSAP,3,it\nTotal,9,oil\n", "categories", [1], 3),
     "a count": (lines("case,a,y", lambda n: f"{70 + n + n // 8},{n % 3},1"), "numbers", [1], 12),
     "a limit": (lines("c,y", lambda n: f"{n}.5,1" if n % 4 else ">99,2"), "categories", [1], 12),
     "thousands": ("a;y\n3.400;1\n12;2\n7.125;3\n", "numbers", [1], 3),
     "alleles": ("g,y\n" + "Tt,1\nTT,2\nRr,3\n" * 2, "categories", [1], 6),
-    "a wrong mean": (PETS + "Mean,9,9\n", "categories", [1], 5),
     "merged cells": ("g,a,y\nlow,1,2\n,2,3\nhigh,3,1\n,5,2\n", "categories", [1], 4),
     "merged classes": ("g,a,y\n7A,1,2\n,2,3\n7B,3,1\n,5,2\n", "categories", [1], 4),
+    "odd capitals": ("w,y\n" + "hid,1\nhId,2\nhod,4\n" * 2, "categories", [1], 6),
+    "initials": ("by,y\n" + "H,1\nh,2\nS,4\n" * 2, "categories", [1], 6),
+    "a loss": (
+        lines("gain,y", lambda n: f"{70 * n * (n % 3) if n else -99},{n % 5}"),
+        "numbers",
+        [1],
+        12,
+    ),
     "a slip": ("a,b,y\n4O,x,1\n" + "1,x,2\n2,z,3\n" * 3, "ignore", [1], 7),
     "a header": (lines("400,500,600", lambda n: f"0.{n},1.{n},2.{n}"), "header", 1, 12),
 }
@@ -185,6 +206,68 @@ def test_a_stop_names_the_option_that_settles_it(write, kind):
     with pytest.raises(InputError, match=f"--{option} 1"):
         read_data(write(text), target=target)
     assert len(read_data(write(text), target=target, **{option: value})) == rows
+
+
+DOUBTFUL_ROWS = {
+    "a firm called Total": ("firm,a,y\nBP,2,oil\nSAP,3,it\nTotal,9,oil\n", 4, 3),
+    "a wrong mean": (PETS + "Mean,9,9\n", 6, 5),
+    "a total that is only a mean": (PETS + "Total,4,3\n", 6, 5),
+    "a total on top": ("pet,a,y\nTotal,80,80\n" + PETS[8:] * 2, 2, 9),
+    "a wrong subtotal": (BLOCK + BLOCK[9:].replace("7,13", "70,1") + "x,1,1\n" * 4, 9, 11),
+    "Max, with nothing but numbers": (PETS + "Max,6,7\n", 6, 5),
+    "one sum beside a name": ("team,y\nA,1\nB,2\nA,3\nB,4\nE,10\n", 6, 5),
+    "sums beside a year": ("year,a,y\n" + "2020,2,3\n2021,1,5\n" * 2 + "2022,6,16\n", 6, 5),
+    "a second header": ("p,y\nWhere?,Why?\n" + "here,so\nthere,thus\n" * 4, 2, 9),
+}
+
+
+@pytest.mark.parametrize("kind", DOUBTFUL_ROWS)
+def test_a_doubtful_row_is_kept_or_skipped_by_its_line(write, kind):
+    text, line, rows = DOUBTFUL_ROWS[kind]
+    with pytest.raises(InputError, match=f"line {line} .*--skip {line}, or --keep {line}"):
+        read_data(write(text), target="y")
+    assert len(read_data(write(text), target="y", keep=[line])) == rows
+    assert len(read_data(write(text), target="y", skip=[line])) == rows - 1
+
+
+def test_a_word_in_the_first_row_does_not_make_it_units(write):
+    with pytest.raises(InputError, match="line 2 .*--skip 2"):
+        read_data(write("name,y\nAnn,absent\nBo,4\nCy,7\nDi,5\n"), target="y")
+
+
+def test_keep_overrules_any_rule(write):
+    assert len(read_data(write(PETS + "Total,16,12\n"), target="y", keep=6)) == 5
+    assert len(read_data(write(PETS + "-,-,-\nSource: me,,\n"), target="y", keep=[6, 7])) == 6
+    assert len(read_data(write("a,b\n" + "x,p\nz,q\n" * 3), target=2, keep=[1])) == 7
+
+
+def test_skip_takes_a_row_with_all_its_lines(write):
+    text = 'a,y\n"How\nlong?",7\n1,2\nstray,,,text\n3,5\n'
+    assert list(read_data(write(text), target="y", skip=[2, 5])) == [((1,), (2,)), ((3,), (5,))]
+
+
+def test_long_files_are_held_to_the_same_rules(write):
+    rows = [f"{n % 7}.5 , {n % 11}" for n in range(600)]
+    text = "\n".join(["a,y", *rows[:400], "a,y", "# checked", "-,-", *rows[400:], "Source: me"])
+    table = read_data(write(text), target="y")
+    assert list(table) == [((n % 7 + 0.5,), (n % 11,)) for n in range(600)]
+    with pytest.raises(InputError, match="line 403: has 1 column"):
+        read_data(write(text.replace("# checked", "checked")), target="y")
+
+
+@pytest.mark.parametrize("cell", ["1_000", "infinity", "1e999", "0x10"])
+def test_only_python_takes_these_for_numbers(write, cell):
+    with pytest.raises(InputError, match="line 3, column 1"):
+        read_data(write(lines("a,y", lambda n: f"{cell if n == 1 else n * n},{n}")), target="y")
+
+
+def test_a_long_read_shows_its_progress(write, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    read_data(write(lines("a,b,y", lambda n: f"{n}.5,{n % 7},{n % 3}", 600)), target="y")
+    shown = capsys.readouterr().err
+    assert "Reading rows: 83%" in shown
+    assert "Reading columns: 67%" in shown
 
 
 def test_a_negative_code_is_a_gap(write):
@@ -228,6 +311,15 @@ def test_options_overrule_the_rules(write):
         ({"ignore": ["a"], "numbers": [2]}, "both ignore and numbers"),
         ({"numbers": ["pet"]}, "line 2, column 1"),
         ({"header": 99}, "no rows"),
+        ({"skip": [99]}, "a line to skip must be from 1 to 6"),
+        ({"keep": ["2"]}, "a line to keep"),
+        ({"skip": [2], "keep": [2]}, "line 2 is in more than one"),
+        ({"header": 1, "skip": [1]}, "line 1 is in more than one"),
+        ({"group": "y"}, "target.*cannot be the group"),
+        ({"group": "pet", "ignore": [1]}, "both ignore and group"),
+        ({"encoding": "klingon"}, "encoding must be a name"),
+        ({"encoding": "rot13"}, "encoding must be a name"),
+        ({"encoding": 8}, "encoding must be a name"),
         ({"variable": "x"}, "Scheme or Lisp"),
         ({"ignored": ["a"]}, "no option 'ignored'"),
     ],

@@ -8,7 +8,7 @@ from neuralobj import InputError, read_data
 ARFF = """% A comment
 @RELATION 'two words'
 @Attribute 'petal length' REAL % in cm
-@attribute id integer
+@attribute legs integer
 @attribute grade {1, 2, 'NA', "it's, so"}
 @attribute class{no,yes}
 @DATA
@@ -24,10 +24,35 @@ def test_arff(write):
     table = read_data(write(ARFF), target="class")
     assert {column.name: column.values for column in table.inputs + table.targets} == {
         "petal length": [1.25, None, 3, 4],
-        "id": [1, 2, 3, 0],
+        "legs": [1, 2, 3, 0],
         "grade": ["2", "NA", "it's, so", "1"],
         "class": ["yes", "no", None, "yes"],
     }
+
+
+def test_arff_dates_weights_and_escapes(write):
+    text = r"""@relation r
+    @attribute seen date "yyyy"
+    @attribute id integer
+    @attribute said {'a\tb', 'it\'s', 'c\\n', '50\%'}
+    @attribute y real
+    @data
+    2001, 1, 'a\tb', 5, {2.5}
+    2002, 2, "it's", 6
+    {0 2001, 1 3, 2 'c\\n', 3 7}, {1}
+    2002, 4, '50\%', 8
+    """
+    table = read_data(write(text), target="y")
+    assert [column.values for column in table.inputs] == [["a\tb", "it's", "c\\n", "50%"]]
+    assert table.targets[0].values == [5, 6, 7, 8]
+    assert table.notes == [
+        "Left out the rows' weights; every row counts the same.",
+        "Left out column 1 (seen), which holds dates or times; to use them, write them as plain"
+        " numbers.",
+        "Left out column 2 (id), which only identifies rows.",
+    ]
+    with pytest.raises(InputError, match="line 7: the weight is 'x'"):
+        read_data(write(text.replace("2.5", "x")), target="y")
 
 
 @pytest.mark.parametrize(
@@ -102,3 +127,38 @@ def test_a_frame_keeps_its_types(name):
     assert list(map(repr, table.targets[0].labels)) == ["False", "True"]
     pair = read_data((frame[["a", "code"]], frame["y"]))
     assert list(pair) == list(table)
+
+
+@needs("polars")
+@pytest.mark.filterwarnings("error")
+def test_a_lazy_frame_is_collected():
+    import polars
+
+    frame = polars.LazyFrame({"a": [1.5, 2.5, 4.0], "y": ["p", "q", "p"]})
+    expected = [((1.5,), (0.1,)), ((2.5,), (0.9,)), ((4.0,), (0.1,))]
+    assert list(read_data(frame, target="y")) == expected
+    assert list(read_data((frame.select("a"), frame.select("y")))) == expected
+
+
+@needs("pandas")
+def test_periods_and_durations_are_left_out_as_dates():
+    import pandas
+
+    frame = pandas.DataFrame({"a": [1.5, 2.5, 4.0, 1.0], "y": [1, 2, 4, 3]})
+    frame["quarter"] = pandas.PeriodIndex(["2020Q1", "2020Q2"] * 2, freq="Q")
+    frame["wait"] = pandas.to_timedelta([1, 1, 2, 2], unit="D")
+    table = read_data(frame, target="y")
+    assert [column.name for column in table.inputs] == ["a"]
+    assert ["holds dates" in note for note in table.notes] == [True, True]
+
+
+@needs("pandas")
+def test_a_categorical_column_may_be_a_group():
+    import pandas
+
+    hens = [n // 4 for n in range(32)]
+    frame = pandas.DataFrame({"hen": pandas.Categorical(hens), "kg": [n / 7 for n in range(32)]})
+    frame["feed"] = ["AB"[hen % 2] for hen in hens]
+    with pytest.raises(InputError, match="--group 1"):
+        read_data(frame, target="feed")
+    assert read_data(frame, target="feed", group="hen").groups == hens

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from neuralobj import InputError
 from neuralobj.checker.verdict import Checker
+from neuralobj.data.text_files import read_stream
 from neuralobj.loading import parse_net
 from neuralobj.session import parse_session, play, read_session
 from neuralobj.study.predictor import Predictor
@@ -25,7 +26,7 @@ ARFF = """% Fruit
 @attribute colour {red,'green'}
 @data
 1.5,red
-?,green
+?,green,{2}
 {0 3}
 """
 
@@ -49,11 +50,15 @@ def output(text):
         str(_checker(name).check(text, "output"))
 
 
+def _as_read(text):
+    return read_stream(io.BytesIO(text.encode()))
+
+
 def table(text):
     """As a file to train on. One that starts with a count or a bracket names its own targets."""
     target = None if text.startswith(("4 2 1", "(")) else 2
     options = {"header": 2, "categories": [1]} if text.startswith("Notes") else {}
-    found = load(parse_table(text, target, options), None, None, {})
+    found = load(parse_table(_as_read(text), target, options), None, None, {})
     list(found)
     str(found)
 
@@ -62,7 +67,7 @@ def predictor(text):
     """As a saved predictor if it starts like one, and otherwise as a file to predict."""
     is_saved = text.startswith("{")
     loaded = Predictor(*parse_predictor(text if is_saved else PREDICTOR))
-    sheet = file_sheet(loaded.schema, NEW_ROWS if is_saved else text)
+    sheet = file_sheet(loaded.schema, NEW_ROWS if is_saved else _as_read(text))
     loaded.answers(loaded.values_in(sheet))
 
 
@@ -84,7 +89,9 @@ READERS = {
     "table": (
         table,
         [text.rpartition("\n")[0] for text in _texts("neuralobj/data/files/*.data")]
-        + ['Title\n\nid;y;"x";c\n1;1,5;$1.200;a\n2;2;?;B\n3;3;$5;b\nTotal;;;\n']
+        + ['Title\n\nid;y;"x";c\n1;1,5;$1.200;no\n2;2;?;Y\n3;3;$5;yes\nTotal;6,5;;\n']
+        + ["hen,y,n\n" + "".join(f"{n // 3},{n % 2},{n * 2}\n" for n in range(24))]
+        + ['Q1,Q2,\ncm,kg,\n" $(3.00)",1,\n$-,2,\n# seen\n-,-,\n$4,7,\nSource: me\n']
         + ["Notes\na,b,c\nx,1,2 kg\ny,2,3 kg\n", "n,x,y\na,1,2\nb,2,4\nc,6,3\nMean,3,3\nSD,2.6,1\n"]
         + [ARFF, "4 2 1\n" + "0 1\n1\n1 1\n0\n" * 2, "(defvar *a* '(((1 2) (1)) ((2 2) (0))))"],
     ),

@@ -1,0 +1,51 @@
+"""Rows to predict, read as the training table's columns were."""
+
+import pytest
+
+from neuralobj import InputError, read_data
+from neuralobj.tables.new_rows import file_sheet, input_values, rows_sheet, schema_of
+
+TRAINING = "name,kg,coat,size\na,30,short,big\nb,8,long,small\nc,25,long,big\nd,6,long,small\n"
+
+
+@pytest.fixture
+def schema(write):
+    return schema_of(read_data(write(TRAINING), target="size", ignore=["name"]))
+
+
+def values(schema, text, **options):
+    return input_values(schema, file_sheet(schema, text, **options))
+
+
+@pytest.mark.parametrize("name", ["Total", "Mean", "Max", "#1", "Note: a stray", "name", "-", ""])
+def test_a_row_is_answered_whatever_it_is_called(schema, name):
+    text = f"name,kg,coat\na,1,long\nb,2,long\n\nc,3,long\nd,4,long\n{name},10,\n"
+    assert values(schema, text) == [[1, 2, 3, 4, 10], ["long"] * 4 + [None]]
+
+
+def test_a_row_with_nothing_but_a_name_is_answered(schema):
+    text = "Dogs\nname,kg,coat\nRex,,\nBo,2,long\nThe dog next door,,\n"
+    assert values(schema, text) == [[None, 2, None], [None, "long", None]]
+    with pytest.raises(InputError, match="line 6: has 1 column.*--skip 6"):
+        values(schema, text + "Fifi\n")
+    assert values(schema, text + "Fifi\n", skip=[5, 6])[0] == [None, 2]
+
+
+def test_a_first_row_with_a_word_is_not_dropped_as_units(schema):
+    with pytest.raises(InputError, match="line 2, column 2"):
+        values(schema, "name,kg,coat\nRex,heavy,short\nBo,2,long\nCy,3,long\nDi,4,long\n")
+
+
+def test_unseen_categories_are_missing_up_to_half_of_the_rows(schema):
+    text = "kg,coat\n1,long\n2,wiry\n3,Short\n4,curly\n"
+    with pytest.warns(UserWarning, match="line 3.*'wiry'.*long, short.* 2 rows"):
+        assert values(schema, text)[1] == ["long", None, "short", None]
+    with pytest.raises(InputError, match="line 3.*'wiry' is none of the categories"):
+        values(schema, text + "5,wiry\n")
+    with pytest.raises(InputError, match="row 1.*'wiry' is none of the categories"):
+        input_values(schema, rows_sheet(schema, [1, "wiry"])[0])
+
+
+def test_one_column_is_not_cut_at_its_commas(write):
+    schema = schema_of(read_data(write("kg;y\n1,5;2\n2,25;3\n"), target="y"))
+    assert values(schema, "KG\n3,5\n\n4,75\n") == [[3.5, 4.75]]
