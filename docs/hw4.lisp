@@ -65,5 +65,3 @@
               append (held-out-errors (append (subseq data 0 start) (subseq data end))
                                       (subseq data start end)
                                       num-hidden-units alpha initial-bounds max-iterations))))
-
-(net-build (convert-data '(((0.1 0.1) (0.1)) ((0.9 0.1) (0.9)))) 3 1.0 5 100000000 100000000)

@@ -1,69 +1,102 @@
 """Run solutions or a port, and say which part of each is wrong."""
 
 import os
-from argparse import ArgumentParser, Namespace
-from threading import Event
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import TYPE_CHECKING
 
 from neuralobj.cli import console
-from neuralobj.data.text_files import read_text
-from neuralobj.errors import InputError, errors_at
+from neuralobj.data.text_files import write_text
+from neuralobj.errors import InputError
+
+if TYPE_CHECKING:
+    from neuralobj.grader.marks import Grade
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("programs", metavar="PROGRAM", nargs="*", help="a solution in Lisp, Scheme or Python")
+    add("paths", metavar="PATH", nargs="*", help="a solution, or a class as a folder or a zip")
     add("--with", dest="with_file", metavar="FILE", help="load this first, such as a template")
     add("--run", metavar="COMMAND", help="a port in any language, which follows the protocol")
     add("--net", choices=["single", "two"], help="with --run: grade this net alone")
+    add("--points", type=_points, default={}, metavar="PART=N,...", help="0 leaves a part out")
+    add("--strict", action="store_true", help="demand the Scheme assignment's published numbers")
     add("--timeout", type=float, default=10.0, metavar="S", help="for each part (default: 10)")
     add("--format", choices=["text", "json", "csv", "gradescope"], default="text")
+    add("--output", metavar="FILE", help="write the results to this file")
+    add("--feedback", metavar="FOLDER", help="write a text file for each student here")
+
+
+def _points(text: str) -> dict[str, float]:
+    points: dict[str, float] = {}
+    for item in text.replace(",", " ").split():
+        name, _, number = item.partition("=")
+        try:
+            points[name.lower().replace("_", "-")] = (int if number.isdigit() else float)(number)
+        except ValueError:
+            raise ArgumentTypeError(f"{item!r} is not PART=N, as in net-build=3") from None
+    return points
 
 
 def main(arguments: Namespace) -> int:
     from neuralobj.checker.quotes import printable
+    from neuralobj.grader import reports
+
+    if arguments.output and not os.path.isdir(os.path.dirname(arguments.output) or "."):
+        raise InputError(f"{arguments.output}: there is no such folder")
+    grades, unread = _grades(arguments)
+    for grade in grades:
+        name = printable(grade.student or grade.file)
+        if grade.not_graded:
+            console.complain(f"not graded: {name}: {grade.not_graded}")
+        if grade.needs_review:
+            console.complain(f"to review: {name}, whose score leaves out the parts in doubt")
+    for reason in unread:
+        console.complain(printable(reason))
+    status = console.SUCCESS if all(grades) else console.FAILURE
+    if unread or any(grade.not_graded for grade in grades):
+        status = console.BAD_INPUT
+
+    # A student has a row even without a score. A stray file has none.
+    is_gradescope = arguments.format == "gradescope"
+    grades = [g for g in grades if not g.not_graded or (g.student and not is_gradescope)]
+    if not grades or (unread and len(grades) == 1 and arguments.format == "text"):
+        return status
+    text = reports.FORMATS[arguments.format](grades)
+    if arguments.output:
+        for_excel = arguments.format == "csv" and not text.isascii()
+        write_text(arguments.output, "\ufeff" + text if for_excel else text)
+    else:
+        console.print_result(text, arguments.format)
+    if arguments.feedback:
+        os.makedirs(arguments.feedback, exist_ok=True)
+        reports.write_feedback(grades, arguments.feedback)
+    return status
+
+
+def _grades(arguments: Namespace) -> "tuple[list[Grade], list[str]]":
+    """The results, and why some of the files that were named could not be read."""
+    import tempfile
+    from pathlib import Path
+
     from neuralobj.grader import grading
-    from neuralobj.grader.languages import SetupError, language_of
-    from neuralobj.grader.marks import Grade
-    from neuralobj.grader.reports import FORMATS
+    from neuralobj.grader.gradebook import grade_all
+    from neuralobj.grader.languages import is_source
+    from neuralobj.grader.students import Student, is_class, students_in
 
-    with_file, timeout = arguments.with_file, arguments.timeout
-    grading.check_request(
-        bool(arguments.programs), with_file, arguments.run, arguments.net, timeout
-    )
-    if with_file:
-        with errors_at(with_file):
-            read_text(with_file)  # so that a bad one is reported once
-    write = FORMATS[arguments.format]
+    names = "with_file", "run", "net", "timeout", "points", "strict"
+    given = {name: getattr(arguments, name) for name in names}
+    options = grading.checked_options(bool(arguments.paths), **given)
     if arguments.run is not None:
-        port = grading.grade(run=arguments.run, net=arguments.net, timeout=timeout)
-        return console.finish([port], [], write, arguments.format)
-
-    paths, unreadable, strays, setup_faults = [], [], [], []
-    for path in console.expand_wildcards(arguments.programs):
-        try:
-            language_of(path)
-            paths.append(path)
-        except InputError as error:
-            strays.append(f"{path}: {error}")
-
-    def grade_one(path: str, stop: Event) -> Grade | None:
-        try:
-            return grading.grade_solution(path, with_file, timeout, stop)
-        except (InputError, OSError) as error:
-            reason = printable(console.describe(error))
-            is_absent = isinstance(error, FileNotFoundError) and not os.path.exists(path)
-            if isinstance(error, SetupError | OSError) and not is_absent:
-                setup_faults.append(reason)
-                return None
-            unreadable.append(reason)
-            return grading.all_lost(path, "missing", reason)
-
-    grades = [grade for grade in grading.side_by_side(grade_one, paths) if grade is not None]
-    left_out = sorted(strays + setup_faults)
-    for reason in left_out:
-        console.complain(f"not graded: {printable(reason)}")
-    # Gradescope's one score is for all the files together.
-    if not grades or (setup_faults and arguments.format == "gradescope"):
-        return console.BAD_INPUT
-    status = console.finish(grades, unreadable, write, arguments.format)
-    return console.BAD_INPUT if left_out else status
+        return [grading.grade(**given)], []
+    own = list(filter(None, [arguments.with_file, arguments.feedback, arguments.output]))
+    with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as scratch:
+        jobs: list[str | Student] = []
+        for path in console.expand_wildcards(arguments.paths):
+            its_scratch = Path(tempfile.mkdtemp(dir=scratch)) if is_class(path) else None
+            jobs += students_in(path, its_scratch, own) if its_scratch else [path]
+        rows = grade_all(jobs, options)
+    count = sum(bool(row.grade.student) or is_source(row.grade.file) for row in rows)
+    if arguments.format == "gradescope" and count > 1:
+        raise InputError(f"Gradescope's format is for one student, and there are {count}")
+    unread = [row.unread for row in rows if row.unread and not row.grade.student]
+    return [row.grade.weighed(arguments.points) for row in rows], unread

@@ -1,32 +1,44 @@
-"""grade: for one program, and for a class side by side."""
+"""grade, for one program."""
 
-import os
-import tempfile
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from threading import Event
+from typing import NamedTuple
 
-from neuralobj import engine
+from neuralobj.checker.quotes import printable
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import check_path
-from neuralobj.errors import InputError, errors_at
-from neuralobj.extras.progress import progress
+from neuralobj.data.text_files import check_path, read_text
+from neuralobj.errors import InputError, counted, errors_at, listed
 from neuralobj.grader import scheme
-from neuralobj.grader.languages import BY_SUFFIX, SCHEME, Language, SetupError, language_of
+from neuralobj.grader.languages import CASELESS_SCHEME, SCHEME, Language, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
-from neuralobj.grader.marks import Grade, Part, judged
+from neuralobj.grader.marks import Grade, Part
 from neuralobj.grader.ports import SIZES, PortJudge, ask_port
-from neuralobj.grader.solution import Run, Solution
+from neuralobj.grader.solution import Solution
+from neuralobj.grader.students import is_class
 from neuralobj.programs.command import split_command
-from neuralobj.programs.process import LOOK
-
-Result = TypeVar("Result")
 
 TIMEOUT = 10.0  # seconds for each part
+NAMES = [*JUDGES, scheme.FACTORY]
+HELPERS = {"sigmoid", "net-error", "forward-propagate"}  # which the Scheme assignment may have too
+MOST_TROUBLES = 5  # in one reason
+
+
+class Options(NamedTuple):
+    with_file: str | None
+    timeout: float
+    strict: bool
+    stop: Event  # set when the user has given up
+
+
+class Marked(NamedTuple):
+    parts: list[Part]
+    defined: set[str]  # of the assignments' functions
+    loaded: list[str]  # the other files that it loads
 
 
 def grade(
@@ -36,24 +48,39 @@ def grade(
     run: str | None = None,
     net: str | None = None,
     timeout: float = TIMEOUT,
+    points: Mapping[str, float] | None = None,
+    strict: bool = False,
 ) -> Grade:
     """Mark a solution in Lisp, Scheme or Python; or with `run`, the command of any port.
 
     `with_file` is loaded before the solution. `net` is "single" or "two", for a port of only one.
+    `points` weighs the parts. `strict` demands the Scheme assignment's published numbers.
     This runs other people's code, and is no sandbox.
     """
-    check_request(program is not None, with_file, run, net, timeout)
-    stop = threading.Event()
+    points = points or {}
+    options = checked_options(program is not None, with_file, run, net, timeout, points, strict)
     if run is None:
-        return grade_solution(check_path(program), with_file, timeout, stop)
+        path = check_path(program)
+        with errors_at(path):
+            if is_class(path):
+                raise InputError("this is a class, which the command `neuralobj grade` marks")
+            return Grade(path, mark(path, options).parts).weighed(points)
     ask = partial(ask_port, split_command(run), timeout)
     judges = (PortJudge(ask, its_net) for its_net in SIZES if net in (None, its_net))
-    return Grade(run, [part for judge in judges for part in judge.mark()])
+    parts = [part for judge in judges for part in judge.mark()]
+    _check_parts(points, [part.name for part in parts])
+    return Grade(run, parts).weighed(points)
 
 
-def check_request(
-    has_program: bool, with_file: FilePath | None, run: str | None, net: str | None, timeout: float
-) -> None:
+def checked_options(
+    has_program: bool,
+    with_file: FilePath | None,
+    run: str | None,
+    net: str | None,
+    timeout: float,
+    points: Mapping[str, float],
+    strict: bool,
+) -> Options:
     if has_program == (run is not None):
         raise InputError("give either a program to grade, or a command to run")
     if net not in (None, *SIZES):
@@ -64,69 +91,70 @@ def check_request(
         )
     if not check_nonnegative("timeout", timeout):
         raise InputError("timeout must be more than 0 seconds")
+    if not math.isfinite(sum(check_nonnegative(f"{p}'s points", n) for p, n in points.items())):
+        raise InputError("the points are too large")
+    if has_program:
+        _check_parts(points, [*JUDGES, *scheme.PARTS])
+    template = None if with_file is None else check_path(with_file)
+    if template is not None:
+        with errors_at(template):
+            read_text(template)
+    return Options(template, timeout, strict, Event())
 
 
-def grade_solution(
-    path: str, with_file: FilePath | None, timeout: float, stop: threading.Event
-) -> Grade:
-    before = [] if with_file is None else [check_path(with_file)]
-    with errors_at(path), _scratch(timeout, stop) as run:
-        language = language_of(path)
-        with closing(
-            Solution(language, [*before, path], [*JUDGES, scheme.FACTORY], run)
-        ) as solution:
-            if loaded := judged("loading", solution.start_part):
-                return Grade(path, _mark(solution))
-        _check_setup(language, before, run)
-        return all_lost(path, loaded.status, f"While loading: {loaded.reason}")
+def _check_parts(names: Iterable[str], parts: list[str]) -> None:
+    for name in names:
+        if name not in parts:
+            raise InputError(f"there is no part named {name!r}; the parts are {listed(parts)}")
 
 
-def all_lost(path: str, status: str, reason: str) -> Grade:
-    """For a program that could not be run: the parts that its language suggests, all alike."""
-    is_scheme = BY_SUFFIX.get(os.path.splitext(path)[1].lower()) is SCHEME
-    names = scheme.PARTS if is_scheme else JUDGES
-    return Grade(path, [Part(name, status, reason) for name in names])
+def mark(path: str, options: Options) -> Marked:
+    language, text = language_of(path), read_text(path)
+    marked = _mark_as(language, path, text, options)
+    # Scheme once ignored letter case, and only running a program shows whether it counts on that.
+    may_ignore_case = language is SCHEME and "#lang racket" not in text and not text.islower()
+    is_unexplained = any(not (part or part.causes) for part in marked.parts)
+    if may_ignore_case and is_unexplained:
+        return max(marked, _mark_as(CASELESS_SCHEME, path, text, options), key=_merit)
+    return marked
 
 
-def side_by_side(
-    work: Callable[[str, threading.Event], Result], paths: Sequence[str]
-) -> list[Result]:
-    """work(path, stop) for each path. On Ctrl-C, every program is ended before this returns."""
-    stop = threading.Event()
-    with ThreadPoolExecutor(engine.cores()) as pool, progress("Grading", len(paths)) as advance:
-        try:
-            futures = [pool.submit(work, path, stop) for path in paths]
-            waiting = set(futures)
-            while waiting:
-                finished, waiting = wait(waiting, LOOK)
-                for _ in finished:
-                    advance(1)
-            return [future.result() for future in futures]
-        finally:
-            stop.set()
-            pool.shutdown(cancel_futures=True)
+def all_lost(names: Iterable[str], reason: str) -> list[Part]:
+    return [Part(name, "missing", printable(reason)) for name in names]
 
 
-def _check_setup(language: Language, before: list[str], run: Run) -> None:
-    """That an empty solution loads. If not, a failure to load is no fault of a student's."""
-    with closing(Solution(language, [*before, os.devnull], list(JUDGES), run)) as empty:
-        if not (loaded := judged("loading", empty.start_part)):
-            raise SetupError(f"{language.program} cannot load even an empty file: {loaded.reason}")
+def likely_parts(path: str, text: str = "") -> Iterable[str]:
+    """For a program that defines too little to say which assignment it answers."""
+    names_factory = scheme.FACTORY in text.lower().replace("_", "-")
+    return scheme.PARTS if names_factory or language_of(path) is SCHEME else JUDGES
 
 
-def _mark(solution: Solution) -> list[Part]:
-    """What it defines says which assignment it answers."""
-    is_scheme = solution.defines(scheme.FACTORY)
-    # A solution of the Scheme assignment may well have helpers with the first few names.
-    helpers = ("sigmoid", "net-error", "forward-propagate") if is_scheme else ("sigmoid",)
-    is_lisp = any(solution.defines(name) for name in JUDGES if name not in helpers)
-    if not (is_scheme or is_lisp):
-        is_scheme = solution.language is SCHEME
-    parts = mark_lisp_assignment(solution) if is_lisp or not is_scheme else []
-    return parts + (scheme.mark_scheme_assignment(solution) if is_scheme else [])
+def _mark_as(language: Language, path: str, text: str, options: Options) -> Marked:
+    files = [options.with_file, path] if options.with_file else [path]
+    with closing(Solution(language, files, NAMES, options.timeout, options.stop)) as solution:
+        solution.start_part()
+        defined = set(filter(solution.defines, NAMES))
+        is_lisp, is_scheme = bool(defined - HELPERS - {scheme.FACTORY}), scheme.FACTORY in defined
+        if not (is_lisp or is_scheme):
+            is_lisp = likely_parts(path, text) is JUDGES or defined >= HELPERS
+            is_scheme = not is_lisp
+        parts = mark_lisp_assignment(solution) if is_lisp else []
+        parts += scheme.mark_scheme_assignment(solution, options.strict) if is_scheme else []
+    note = _troubles(solution)
+    parts = [part or replace(part, reason=part.reason + note) for part in parts]
+    return Marked(parts, defined, [file for file in solution.loaded if file not in solution.files])
 
 
-@contextmanager
-def _scratch(timeout: float, stop: threading.Event) -> Iterator[Run]:
-    with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as folder:
-        yield Run(folder, timeout, stop)
+def _troubles(solution: Solution) -> str:
+    """The forms that did not finish, any of which may be why a part fails. Definitions first."""
+    forms = sorted(solution.troubles, key=lambda form: "def" not in form[1][:4].lower())
+    said = [solution.describe(form) for form in forms[:MOST_TROUBLES]]
+    if others := forms[MOST_TROUBLES:]:
+        said.append(f"Nor did {counted(len(others), 'other form')} finish.")
+    return f" While loading, {' '.join(said)}" if said else ""
+
+
+def _merit(marked: Marked) -> tuple[int, int]:
+    """The parts that pass, and then those that at least run."""
+    statuses = [part.status for part in marked.parts]
+    return statuses.count("pass"), -statuses.count("missing") - statuses.count("crashed")

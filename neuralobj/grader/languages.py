@@ -2,51 +2,74 @@
 
 import json
 import os
-import shutil
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from neuralobj.errors import InputError
+from neuralobj.programs.command import find_program
 from neuralobj.scheme.printer import format_form
+from neuralobj.scheme.reader import Symbol
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+SMALLEST_SINGLE = 1e-37  # Lisp refuses to read a single float that is much smaller
+ADD_RACKET = "install Racket 8 or later, and add its folder as in " + (
+    r'$env:Path += ";C:\Program Files\Racket"'
+    if os.name == "nt"
+    else 'export PATH="$PATH:/Applications/Racket v8.7/bin"'
+)
 
 
-class SetupError(InputError):
-    """A fault of the machine that grades, for which no solution may get a score."""
+class NotGraded(InputError):
+    """No score can be given: the fault is the machine's or the grader's, or may be."""
 
 
 class Language(NamedTuple):
     name: str
     program: str
-    arguments: list[str]  # for the program; the solution's folder and then its files follow
+    arguments: list[str]
     write: Callable[[Any], str]
     hyphen: str = "-"  # in a function's name
 
-    def command(self, folder: str, files: list[str]) -> list[str]:
-        program = shutil.which(self.program)
+    def command(self) -> list[str]:
+        program = find_program(self.program)
         if not program:
-            raise SetupError(
+            advice = ADD_RACKET if self.program == "racket" else "install it, and try again"
+            raise NotGraded(
                 f"{self.name} solutions are run by {self.program}, which is not on the PATH;"
-                " install it, and try again"
+                f" {advice}"
             )
-        package = [os.path.dirname(os.path.dirname(HERE))] if self is PYTHON else []
-        return [program, *self.arguments, os.path.join(folder, ""), *package, *files]
+        return [program, *self.arguments]
 
 
-def _driver(suffix: str) -> str:
-    return os.path.join(HERE, "drivers", f"driver.{suffix}")
+def _driver(name: str) -> str:
+    return os.path.join(HERE, "drivers", name)
 
 
-def _as_lisp(data: Any) -> str:
-    return format_form(data).replace("#t", "t").replace("#f", "nil")
+def _as_form(data: Any, true: str, false: str) -> str:
+    match data:
+        case list():
+            return f"({' '.join(_as_form(item, true, false) for item in data)})"
+        case bool() | None:
+            return true if data else false
+        case str() if not isinstance(data, Symbol):
+            return '"{}"'.format(data.replace("\\", "\\\\").replace('"', '\\"'))
+        case float():
+            return repr(0.0 if abs(data) < SMALLEST_SINGLE else data)
+    return format_form(data)
 
 
 _SBCL = ["--dynamic-space-size", "1024", "--control-stack-size", "64", "--script"]
-LISP = Language("Common Lisp", "sbcl", [*_SBCL, _driver("lisp")], _as_lisp)
-SCHEME = Language("Scheme", "racket", [_driver("rkt")], format_form)
-PYTHON = Language("Python", sys.executable, [_driver("py")], json.dumps, hyphen="_")
+_RACKET = [_driver("driver.rkt"), _driver("dialects.rkt")]
+_PACKAGE = os.path.dirname(os.path.dirname(HERE))  # which a solution may import
+_as_lisp = partial(_as_form, true="t", false="nil")
+_as_scheme = partial(_as_form, true="#t", false="#f")
+
+LISP = Language("Common Lisp", "sbcl", [*_SBCL, _driver("driver.lisp")], _as_lisp)
+SCHEME = Language("Scheme", "racket", [*_RACKET, "keep"], _as_scheme)
+CASELESS_SCHEME = SCHEME._replace(arguments=[*_RACKET, "fold"])
+PYTHON = Language("Python", sys.executable, ["-u", _driver("driver.py"), _PACKAGE], json.dumps, "_")
 
 BY_SUFFIX = {
     **dict.fromkeys([".lisp", ".lsp", ".cl"], LISP),
@@ -55,15 +78,14 @@ BY_SUFFIX = {
 }
 
 
+def is_source(name: str) -> bool:
+    return os.path.splitext(name)[1].lower() in BY_SUFFIX
+
+
 def language_of(path: str) -> Language:
-    suffix = os.path.splitext(path)[1].lower()
-    if os.path.isdir(path):
-        raise InputError(
-            f"this is a folder; name its solutions, as in {os.path.join(path, '*.lisp')}"
-        )
-    if suffix not in BY_SUFFIX:
-        raise InputError(
+    if not is_source(path):
+        raise NotGraded(
             f"a solution's name must end in {', '.join(BY_SUFFIX)}; for a port in another"
             " language, use --run"
         )
-    return BY_SUFFIX[suffix]
+    return BY_SUFFIX[os.path.splitext(path)[1].lower()]

@@ -1,7 +1,7 @@
 """What `grade` returns, and the ways in which a part can lose its mark."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from neuralobj.checker.crashes import ending
@@ -32,6 +32,12 @@ class Missing(Fault):
     status = "missing"
 
 
+class Review(Fault):
+    """What it printed cannot decide, so the teacher must."""
+
+    status = "review"
+
+
 def crash(finished: Finished) -> Crashed:
     """For a program that has ended without an answer."""
     return Crashed(ending(finished))
@@ -44,6 +50,7 @@ class Part:
     reason: str = ""
     remarks: list[str] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
+    points: float = 1
     fault: Fault | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
@@ -66,36 +73,65 @@ class Grade:
 
     file: str
     parts: list[Part]
+    student: str | None = None  # in a class
+    student_id: str = ""  # as the download gives it
+    not_graded: str = ""  # the reason, if there is no score
 
     @property
-    def score(self) -> int:
-        return sum(map(bool, self.parts))
+    def score(self) -> float | None:
+        return None if self.not_graded else _total([part for part in self.parts if part])
 
     @property
-    def max_score(self) -> int:
-        return len(self.parts)
+    def max_score(self) -> float | None:
+        return None if self.not_graded else _total(self.parts)
+
+    @property
+    def needs_review(self) -> bool:
+        return any(part.status == Review.status for part in self.parts)
+
+    @property
+    def summary(self) -> str:
+        if self.not_graded:
+            return "not graded"
+        return f"{self.score} of {self.max_score}{', to review' if self.needs_review else ''}"
 
     def __bool__(self) -> bool:
-        return all(self.parts)
+        return all(self.parts) and not self.not_graded
+
+    def weighed(self, points: Mapping[str, float]) -> "Grade":
+        parts = [replace(part, points=points.get(part.name, 1)) for part in self.parts]
+        return replace(self, parts=[part for part in parts if part.points])
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        parts = [part.as_dict() for part in self.parts]
-        return {"file": self.file, "score": self.score, "max_score": self.max_score, "parts": parts}
+        names = ["file", "score", "max_score"]
+        if self.student is not None:
+            names = ["student", "student_id", *names, "not_graded"]
+        fields = {name: getattr(self, name) for name in names}
+        return {**fields, "parts": [part.as_dict() for part in self.parts]}
 
     def __str__(self) -> str:
-        lines = [f"{printable(self.file)}: {self.score} of {self.max_score}"]
-        status_width = max(len(part.status) for part in self.parts)
-        name_width = max(len(part.name) for part in self.parts)
-        for before, part in zip([None, *self.parts], self.parts):
+        title = ", ".join(filter(None, [self.student, self.file]))
+        lines = [f"{printable(title)}: {self.summary}"]
+        lines += [f"  {self.not_graded}"] if self.not_graded else []
+        is_weighed = any(part.points != 1 for part in self.parts)
+        names = [f"{part.name} ({part.points})" if is_weighed else part.name for part in self.parts]
+        status_width = max((len(part.status) for part in self.parts), default=0)
+        name_width = max(map(len, names), default=0)
+        for before, part, name in zip([None, *self.parts], self.parts, names):
             is_repeated = before is not None and before.explanation() == part.explanation()
             explanation = ["The same."] if is_repeated and part.reason else part.explanation()
-            start = f"  {part.status:{status_width}}  {part.name:{name_width}}  "
+            start = f"  {part.status:{status_width}}  {name:{name_width}}  "
             for n, line in enumerate(explanation or [""]):
                 lines.append(((" " * len(start) if n else start) + line).rstrip())
         return "\n".join(lines)
 
     __repr__ = __str__
+
+
+def _total(parts: list[Part]) -> float:
+    total = round(sum(part.points for part in parts), 9)  # so that 0.1 and 0.2 make 0.3
+    return int(total) if total == int(total) else total
 
 
 def judged(name: str, judge: Callable[[], list[str] | None]) -> Part:

@@ -1,32 +1,33 @@
-"""The results of `neuralobj grade` as text, JSON, CSV, or Gradescope's results.json."""
+"""The results of `neuralobj grade`: as text, JSON, CSV or Gradescope's file, and as feedback."""
 
 import json
+import os
 
 from neuralobj.checker.quotes import printable
 from neuralobj.data.spreadsheet import csv_text
+from neuralobj.data.text_files import write_text
+from neuralobj.errors import InputError
+from neuralobj.grader.archives import safe_name
 from neuralobj.grader.marks import Grade
 
+FEEDBACK = "Feedback for "  # how each such file starts
+HOW_TO_READ = """Each part of the assignment is listed. One that did not pass shows the first case
+that went wrong, so start there. A remark costs nothing."""
 
-def _table(grades: list[Grade]) -> list[list[object]]:
-    """Programs against parts."""
+
+def _statuses(grades: list[Grade]) -> list[list[str]]:
+    """The names of the parts, and then each grade's status in them."""
     names = list(dict.fromkeys(part.name for grade in grades for part in grade.parts))
-    rows: list[list[object]] = [["file", "score", "max_score", *names]]
-    for grade in grades:
-        statuses = {part.name: part.status for part in grade.parts}
-        rows.append(
-            [grade.file, grade.score, grade.max_score, *(statuses.get(n, "") for n in names)]
-        )
-    return rows
+    each = [{part.name: part.status for part in grade.parts} for grade in grades]
+    return [names, *([statuses.get(name, "") for name in names] for statuses in each)]
 
 
 def as_text(grades: list[Grade]) -> str:
     parts = list(map(str, grades))
     if len(grades) > 1:
-        rows = [
-            [printable(str(file)), f"{a} of {b}", *map(str, rest)]
-            for file, a, b, *rest in _table(grades)
-        ]
-        rows[0][1] = "score"
+        starts = [["student" if grades[0].student else "file", "score"]]
+        starts += [[printable(grade.student or grade.file), grade.summary] for grade in grades]
+        rows = [start + statuses for start, statuses in zip(starts, _statuses(grades))]
         widths = [max(map(len, column)) for column in zip(*rows)]
         parts.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
     return "\n\n".join(parts) + "\n"
@@ -39,28 +40,53 @@ def as_json(grades: list[Grade]) -> str:
 def _reasons(grade: Grade) -> str:
     """The lost parts' first, and then the remarks on the others."""
     parts = [part for part in sorted(grade.parts, key=bool) if part.explanation()]
-    return " ".join(f"{part.name}: {' '.join(part.explanation())}" for part in parts)
+    reasons = " ".join(f"{part.name}: {' '.join(part.explanation())}" for part in parts)
+    return f"not graded: {grade.not_graded}" if grade.not_graded else reasons
 
 
 def as_csv(grades: list[Grade]) -> str:
-    reasons = list(map(_reasons, grades))
-    return csv_text([*row, reason] for row, reason in zip(_table(grades), ["reasons", *reasons]))
+    fields = ["student", "student_id"] if any(grade.student for grade in grades) else []
+    fields += ["file", "score", "max_score"]
+    names, *each = _statuses(grades)
+    rows = [[*fields, *names, "reasons"]]
+    for grade, statuses in zip(grades, each):
+        values = (getattr(grade, field) for field in fields)
+        rows.append([*("" if x is None else x for x in values), *statuses, _reasons(grade)])
+    return csv_text(rows)
 
 
 def as_gradescope(grades: list[Grade]) -> str:
+    (grade,) = grades
     tests = [
         {
-            "name": f"{grade.file}: {part.name}" if len(grades) > 1 else part.name,
-            "score": 1 if part else 0,
-            "max_score": 1,
+            "name": part.name,
+            "score": part.points if part else 0,
+            "max_score": part.points,
             "status": "passed" if part else "failed",
             "output": "\n".join(part.explanation()),
             "output_format": "text",
         }
-        for grade in grades
         for part in grade.parts
     ]
-    return json.dumps({"score": sum(g.score for g in grades), "tests": tests}, indent=2) + "\n"
+    return json.dumps({"score": grade.score, "tests": tests}, indent=2) + "\n"
 
 
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "gradescope": as_gradescope}
+
+
+def write_feedback(grades: list[Grade], folder: str) -> None:
+    """A text file for each grade. It replaces earlier feedback, and nothing else."""
+    texts: dict[str, tuple[str, str]] = {}
+    for grade in grades:
+        stem = safe_name(grade.student or os.path.basename(grade.file))
+        while stem.casefold() in texts:
+            stem += "_"
+        text = f"{FEEDBACK}{grade}\n\n{HOW_TO_READ}\n" if grade.parts else f"{FEEDBACK}{grade}\n"
+        texts[stem.casefold()] = os.path.join(folder, f"{stem}.txt"), text
+    for path, _ in texts.values():
+        if os.path.isfile(path):
+            with open(path, "rb") as earlier:
+                if earlier.read(len(FEEDBACK)) != FEEDBACK.encode():
+                    raise InputError(f"{path} is not feedback, so none is written in that folder")
+    for path, text in texts.values():
+        write_text(path, text)

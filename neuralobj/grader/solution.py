@@ -1,70 +1,72 @@
 """A solution as handed in, loaded by its language's driver, whose functions can be called.
 
-The driver reads data in its own language: first a list of names, and then for each call
-[name, stand-ins, arguments]. It reports on lines that start with "neuralobj ", in JSON:
+The driver reports in JSON, on a line after MARK, and then reads our reply in its own language.
+All else that comes from it is the solution's printing.
 
-    ["value", x]                  the result; at first, the arities and the troubles of loading
-    ["error", text]               the call failed
-    ["stand-in", name, arguments] a stand-in was called, and waits for its result
+    it reports                     we reply
+    ["ready"]                      [the names to look for, the files to load]
+    ["source", name]               that file's text, or false
+    ["form", place, text]          whether to evaluate this top-level form
+    ["done", why it failed]        anything
+    ["stand-in", name, arguments]  its result
+    ["value", x], ["error", text]  the next call: [name, stand-ins, arguments]
+    ["broken", text]               nothing, for the driver itself has failed
 
-What the solution prints goes to standard error. A net that a call returned goes by "net".
+The first value is the names' arities. A net that a call returned goes by the name "net".
+A form that runs away or ends the process is cut short: we start again, and leave it out.
 """
 
 import json
 import os
 import re
-import threading
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from threading import Event
+from typing import Any
 
-from neuralobj.checker.quotes import quoted
+from neuralobj.checker.quotes import printable, quoted
 from neuralobj.data.text_files import read_text
-from neuralobj.errors import counted
-from neuralobj.grader.languages import Language
+from neuralobj.errors import InputError, counted, shorten
+from neuralobj.grader.languages import BY_SUFFIX, Language, NotGraded
 from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing, crash
-from neuralobj.programs.process import Process
+from neuralobj.programs.process import OverLimit, Process
 
 StandIns = Mapping[str, Callable[..., Any]]
+Form = tuple[int, str]  # its place in its file, and how it starts
 
-MARK = "\nneuralobj "
-LOADING = 3  # times a part's timeout
+MARK = "\x1eneuralobj "
+DRIVER_TIMEOUT = 60.0  # seconds, for the driver's own work
+MOST_CUTS = 10  # forms cut short, each of which may take a whole timeout
 _UNDEFINED = re.compile(r"The function \S+ is undefined|: undefined;|^NameError")
-
-
-class Run(NamedTuple):
-    scratch: str
-    timeout: float  # seconds for a part
-    stop: threading.Event  # set when the user has given up
 
 
 class Solution:
     def __init__(
-        self, language: Language, files: list[str], names: Sequence[str], run: Run
+        self,
+        language: Language,
+        files: list[str],
+        names: Sequence[str],
+        timeout: float,
+        stop: Event,
     ) -> None:
-        self.language, self.names, self.run = language, names, run
-        copies = [
-            os.path.join(run.scratch, f"{n}-{os.path.basename(f)}") for n, f in enumerate(files)
-        ]
-        for file, copy in zip(files, copies):
-            text = read_text(file)
-            with open(copy, "w", encoding="utf-8") as out:
-                out.write(text)
-        self._command = language.command(os.path.dirname(os.path.abspath(files[-1])), copies)
-        self._is_alone = len(files) == 1
+        """The last of the files is the solution, and any before it is the teacher's."""
+        self.language, self.names, self.timeout, self.stop = language, names, timeout, stop
+        self.files = list(map(os.path.abspath, files))
+        self.loaded: list[str] = []  # those files, and the ones that they load
+        self.troubles: dict[Form, str] = {}  # what became of the forms that did not finish
+        self.printed = ""  # by the latest call
+        self._scratch = tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True)
         self._process: Process | None = None
         self._arities: dict[str, list[int] | None] = {}
-        self._troubles: list[str] = []
-        self.printed = ""  # by the latest call
+        self._open_forms: list[Form] = []  # several, while one loads a file
+        self._cut: set[Form] = set()
+        self._is_loading = False
 
     def start_part(self) -> None:
         """Load it, if it is not running, and start the clock."""
-        if self._process is None:
-            scratch, timeout, stop = self.run
-            self._process = Process(self._command, LOADING * timeout, scratch, stop)
-            self._send([self._spelled(name) for name in self.names])
-            arities, troubles = self._answer({})
-            self._arities, self._troubles = dict(zip(self.names, arities)), troubles or []
-        self._process.allow(self.run.timeout)
+        while self._process is None:
+            self._load()
+        self._process.allow(self.timeout)
 
     def defines(self, name: str) -> bool:
         return self._arities.get(name) is not None
@@ -73,7 +75,7 @@ class Solution:
         """That the function is there, and takes the assignment's arguments."""
         arity, count = self._arities[name], len(parameters.split())
         if arity is None:
-            raise Missing(f"It is not defined, or has no body.{self._trouble()}")
+            raise Missing("It is not defined, or has no body.")
         if not arity[0] <= count <= arity[1]:
             takes = counted(int(arity[0]), "argument")
             raise Misshapen(f"It takes {takes}, and the assignment's are ({parameters}).")
@@ -87,47 +89,116 @@ class Solution:
         return self._answer(by_spelling)
 
     def close(self) -> None:
-        if self._process:
-            self._process.close()
-        self._process = None
+        self._end_process()
+        self._scratch.cleanup()
 
-    def _trouble(self) -> str:
-        return f" (Loading said: {quoted(self._troubles[0])})" if self._troubles else ""
+    def _load(self) -> None:
+        self.loaded, self._open_forms, self._is_loading = [], [], True
+        command = self.language.command()
+        self._process = Process(command, DRIVER_TIMEOUT, self._scratch.name, self.stop)
+        try:
+            self._arities = dict(zip(self.names, self._answer({})))
+        except (Fault, OverLimit) as ending:
+            if not self._open_forms:
+                raise self._broken(str(ending)) from None
+            form = self._open_forms[-1]
+            self._cut.add(form)
+            self.troubles[form] = f"was cut short. {ending}"
+            if self.files[-1] not in self.loaded:
+                raise NotGraded(f"the --with file stops it: {self.describe(form)}") from None
+            if len(self._cut) > MOST_CUTS:
+                raise NotGraded(f"over {MOST_CUTS} of its top-level forms run away") from None
+        self._is_loading = False
 
-    def _spelled(self, name: str) -> str:
-        return name.replace("-", self.language.hyphen)
-
-    def _send(self, data: Any) -> None:
-        assert self._process
-        self._process.send(self.language.write(data) + "\n")
+    def describe(self, form: Form) -> str:
+        return f"`{shorten(printable(form[1]))}` {self.troubles[form]}"
 
     def _answer(self, stand_ins: StandIns) -> Any:
-        assert self._process
         self.printed = ""
         try:
-            kind, *items = self._report()
-            while kind == "stand-in":
-                name, arguments = items
-                self._send(stand_ins[name](*arguments or []))
-                kind, *items = self._report()
+            while (report := self._report())[0] not in ("value", "error"):
+                self._send(self._reply(report, stand_ins))
         except BaseException:
-            self.close()  # it is in the middle of a call, so the next part starts afresh
+            self._end_process()  # it is in the middle of a call, so the next part starts afresh
             raise
+        kind, result = report
         if kind == "error":
-            hint = self._trouble()
-            if self._is_alone and not hint and _UNDEFINED.search(items[0]):
-                hint = " (If the course's template defines that, give it with --with.)"
-            raise Crashed(f"It stopped with an error: {quoted(items[0])}{hint}")
-        return items[0]
+            is_alone = len(self.files) == 1 and _UNDEFINED.search(result)
+            hint = " (If the course's template defines that, give it with --with.)"
+            raise Crashed(f"It stopped with an error: {quoted(result)}{hint if is_alone else ''}")
+        return result
+
+    def _reply(self, report: list[Any], stand_ins: StandIns) -> Any:
+        assert self._process
+        match report:
+            case ["stand-in", name, arguments]:
+                return stand_ins[name](*arguments or [])
+            case ["ready"]:
+                return [list(map(self._spelled, self.names)), self.files]
+            case ["source", name]:
+                return self._source(name)
+            case ["form", place, text]:
+                if (place, text) in self._cut:
+                    return False
+                self._open_forms.append((place, text))
+            case ["done", why]:
+                form = self._open_forms.pop()
+                if why:
+                    self.troubles[form] = f"did not finish: {quoted(why).rstrip('.')}."
+            case _:
+                raise self._broken(quoted(str(report[-1])))
+        if self._is_loading:
+            self.printed = ""
+            self._process.allow(self.timeout if self._open_forms else DRIVER_TIMEOUT)
+        return True
+
+    def _source(self, name: str) -> str | None:
+        """Each file is loaded once."""
+        path = name if name in self.files else _beside(name, self.loaded[::-1])
+        if path is None or path in self.loaded:
+            return path and ""
+        self.loaded.append(path)
+        try:
+            return read_text(path)
+        except InputError:  # a compiled file, say
+            return None
 
     def _report(self) -> list[Any]:
         assert self._process
         printed, report = self._process.read_to(MARK), self._process.read_to("\n")
         if printed is None or report is None:
             finished = self._process.finish()
-            raise crash(finished._replace(errors=finished.output))
-        self.printed += printed.removesuffix("\r")
+            raise crash(finished._replace(errors=f"{report or ''}\n{finished.output}"))
+        self.printed += printed
         try:
             return list(json.loads(report))
         except (ValueError, RecursionError):
             raise Fault("It gave a result that is too large or too deep to read.") from None
+
+    def _send(self, data: Any) -> None:
+        assert self._process
+        self._process.send(self.language.write(data) + "\n")
+
+    def _spelled(self, name: str) -> str:
+        return name.replace("-", self.language.hyphen)
+
+    def _broken(self, why: str) -> NotGraded:
+        return NotGraded(f"the grader's own driver failed in {self.language.program}. {why}")
+
+    def _end_process(self) -> None:
+        if self._process:
+            self._process.close()
+        self._process = None
+
+
+def _beside(name: str, files: list[str]) -> str | None:
+    """The file that a name meant on the student's machine, where its folder and case differed."""
+    folder, _, base = name.replace("\\", "/").rpartition("/")
+    wanted = [(base + suffix).lower() for suffix in (*BY_SUFFIX, "")]
+    for home in map(os.path.dirname, files):
+        for place in filter(os.path.isdir, (os.path.join(home, folder), home)):
+            present = {entry.lower(): os.path.join(place, entry) for entry in os.listdir(place)}
+            for path in (present[entry] for entry in wanted if entry in present):
+                if os.path.isfile(path):
+                    return os.path.normpath(path)
+    return None

@@ -18,7 +18,8 @@ def changed(text, *pairs):
 
 
 RIGHT = changed(
-    (ROOT / "docs" / "hw4.lisp").read_text(),
+    (ROOT / "docs" / "hw4.lisp").read_text()
+    + "(net-build (convert-data '(((0.1) (0.1)) ((0.1) (0.9)))) 3 1.0 5 100000000 100000000)",
     *("(shuffle data) (dolist (datum data)", "(dolist (datum (shuffle data))"),
     *("for start = 0", "for start = 0 then end"),
 )
@@ -44,18 +45,22 @@ def lost(result):
         (";;; A solution", "(setf *read-default-float-format* 'double-float) ;"),
         (
             ";;; A solution",
-            "(defpackage :hw (:use :cl)) (in-package :hw) (ccl::save) (quit) (loop) ;",
+            "(defpackage :hw (:use :cl)) (in-package :hw) (ccl::save) (quit) (abort) ;",
         ),
         (";;; A solution", '(defun sigmoid (u) "To do") (read) (print "caf\u00e9") ) ;'),
         ("worst ~A, mean ~A", "worst...~A mean...~A"),
         (SIGMOID, f"(progn (print u) {SIGMOID})"),
         ("(* 0.5 (dot misses misses))", "(print (* 0.5 (dot misses misses)))"),
         ("(mod iteration modulo)", "(mod (1- iteration) modulo)"),
-        (
-            *("(apply #'back-propagate datum", "(apply #'update datum"),
-            *("(defun back-propagate (datum", "(defun update (datum"),
-            *("(defun errors", "(defun back-propagate (d a v w) (update d a v w)) (defun errors"),
-        ),
+        (";;; A solution", "(declaim (optimize (speed 3) (safety 1) (debug 0))) ;"),
+        (SIGMOID, f"(declare (type single-float u)) {SIGMOID}"),
+        ("(format t", "(format *out*", ";;; A solution", "(defvar *out* *standard-output*) ;"),
+        ("(format t", "(format *error-output*"),
+        (";;; A solution", '(setf *standard-output* (open "log" :direction :output)) ;'),
+        (";;; A solution", "#| (defun sigmoid\n(defun |# ) (setf *read-base* 10) #+ccl 1 ;"),
+        ("1.0e-9", "(progn (sleep 1.2) 1.0e-9)"),
+        ("worst ~A, mean ~A", "max-iterations~%~,2F ~,2F"),
+        ("worst ~A, mean ~A", "Mean squared error, worst then average: ~,2E ~,2E"),
     ],
     ids=[
         "as it is",
@@ -67,7 +72,15 @@ def lost(result):
         "prints",
         "prints errors",
         "checks from 0",
-        "own update",
+        "optimized",
+        "typed",
+        "kept stream",
+        "error stream",
+        "redirected",
+        "comments",
+        "slow constant",
+        "two decimals",
+        "many labels",
     ],
 )
 def test_what_the_assignment_allows(write, changes):
@@ -96,6 +109,12 @@ def test_what_the_assignment_allows(write, changes):
         ("net-build", "fail", "from 1 to max", "from 0 to max", "does 14 iterations"),
         ("net-build", "fail", "(return)", "nil", "does not stop"),
         ("net-build", "fail", "(< (reduce #'max errors)", "(< (mean errors)", "stops though"),
+        ("net-build", "fail", "(return)", "(return-from net-build)", "stops early, it returns nothing"),
+        ("net-build", "fail", "worst ~A, mean ~A", "Mean error: ~A~%Worst error: ~A", "as the mean error"),
+        ("net-build", "fail", "worst ~A, mean ~A", "avg max~%~A ~A", "as the mean error"),
+        ("net-build", "fail", "worst ~A, mean ~A", "~A (average), ~A (largest)", "as the mean error"),
+        ("net-build", "fail", "(* 2.0 bound)", "(* 2 bound)", "initial-bounds of 2"),
+        ("net-build", "fail", REPORT, f"(unless print-all {REPORT})", "and print-all-errors"),
         ("net-build", "fail", "(mean errors))", "(reduce #'+ errors))", "print the mean error"),
         ("simple-generalization", "fail", HALVES, "(subseq data 0 half) (subseq data 0 half)", "trained on them"),
         ("net-build", "fail", "worst ~A, mean ~A", "alpha 0.1 ~*~*", "print the worst error"),
@@ -116,6 +135,56 @@ def test_a_fault_costs_its_own_part(write, part, status, old, new, said):
     found = lost(grade(write(text, "hw.lisp"), timeout=60))
     assert {name: part.status for name, part in found.items()} == {part: status}
     assert said in found[part].reason
+
+
+OWN_UPDATE = (
+    *("(apply #'back-propagate datum", "(apply #'update datum"),
+    *("(defun back-propagate (datum", "(defun update (datum"),
+    *("(defun errors", "(defun back-propagate (d a v w) (update d a v w)) (defun errors"),
+)
+
+
+@pytest.mark.parametrize("style", [(), OWN_UPDATE], ids=["watched", "by results"])
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ((), None),
+        (("(dolist (datum (shuffle data))\n      (setf net (apply", "(defun learn () (dolist (datum (shuffle data)) (setf net (apply", "alpha net)))\n", "alpha net))))\n", "(return)))))", "(return)))) (learn))"), None),
+        (("(return)", "(return-from net-build)"), "stops early, it returns nothing"),
+        (("(return)", "nil"), "does not stop"),
+        (("*a-good-minimum-error*) (return)", "1e-11) (return)"), "does not stop"),
+        (("(< (reduce #'max errors)", "(< (mean errors)"), "stops though"),
+        (("(loop for iteration", "(loop with worst = 0 for iteration", "(reduce #'max errors)", "(setf worst (reduce #'max errors :initial-value worst))"), "worst error falls"),
+        (("(loop for iteration", "(loop with all = () for iteration", "(mean errors))", "(mean (setf all (append errors all))))"), "mean error falls"),
+    ],
+)  # fmt: skip
+def test_each_way_out_and_each_check(write, style, changes, said):
+    part = grade(write(changed(RIGHT, *style, *changes), "hw.lisp")).parts[4]
+    assert said in part.reason if said else part, part
+
+
+def test_a_form_that_does_not_finish_is_named(write):
+    for form, said in (("(loop)", "no answer in 0.5 s"), ("(/ 1 0)", "DIVISION-BY-ZERO")):
+        text = changed(RIGHT, "1.0e-9", form)
+        (part,) = lost(grade(write(text, "hw.lisp"), timeout=0.5)).values()
+        assert f"`(defparameter *a-good-minimum-error* {form})`" in part.reason
+        assert said in part.reason
+
+
+@pytest.mark.parametrize(
+    "loading",
+    [
+        '(load "helper.lisp")',
+        '(load "C:\\\\Users\\\\ann\\\\HELPER")',
+        '(load (merge-pathnames "helper.lisp" *load-truename*))',
+        '(eval-when (:execute) (load (compile-file "helper.lisp")) (load "hw.lisp"))',
+    ],
+)
+def test_a_helper_as_windows_saves_it_in_a_folder_of_any_name(write, tmp_path, loading):
+    (tmp_path / "hw[1] \u00e9").mkdir()
+    text = changed(RIGHT, "worst ~A, mean", "worst ~A, ~\n  mean").replace("\n", "\r\n")
+    write(text.encode("utf-16"), "hw[1] \u00e9/helper.lisp")
+    assert grade(write(loading, "hw[1] \u00e9/hw.lisp"))
 
 
 def test_making_up_for_an_earlier_slip_costs_nothing_more(write):
@@ -160,10 +229,10 @@ def test_a_validator_may_take_the_weights_from_a_global(write):
 
 def test_a_hang_costs_its_own_part(write):
     text = changed(RIGHT, SIGMOID, "(loop)").partition("(defun activate")[0]
-    hung, later, *_ = grade(write(text, "hw.lisp"), timeout=3).parts
+    hung, later, *_ = grade(write(text, "hw.lisp"), timeout=0.5).parts
     assert (hung.status, hung.reason, later.status) == (
         "timed-out",
-        "It gave no answer in 3 s.",
+        "It gave no answer in 0.5 s.",
         "pass",
     )
 
@@ -171,7 +240,8 @@ def test_a_hang_costs_its_own_part(write):
 def test_an_open_bracket_costs_its_own_function(write):
     (part,) = lost(grade(write(changed(RIGHT, SIGMOID, "(" + SIGMOID), "hw.lisp"))).values()
     assert (part.name, part.status) == ("sigmoid", "missing")
-    assert "never closed in (defun sigmoid" in part.reason
+    assert "`(defun sigmoid (u) ((/ 1" in part.reason
+    assert "never closed" in part.reason
 
 
 def test_an_undefined_helper_suggests_the_template(write):

@@ -113,13 +113,42 @@ def test_an_absent_interpreter_gives_no_score(cli, write, monkeypatch, form):
     assert "run by sbcl, which is not on the PATH" in err
 
     status, out, err = cli("grade", lisp, write(SIGMOID, "ann.py"), "--format", form)
-    assert (status, "hw.lisp" in out, "hw.lisp" in err) == (2, False, True)
-    assert out == "" if form == "gradescope" else "ann.py" in out
+    assert (status, "hw.lisp" in out) == (2, False)
+    assert out == "" if form == "gradescope" else "ann.py" in out and "hw.lisp" in err
 
 
-def test_only_the_solution_s_own_failure_to_load_is_scored(cli, write):
+@pytest.mark.parametrize(
+    ("form", "said"),
+    [
+        ("os._exit(3)", "`os._exit(3)` was cut short. It exited with status 3."),
+        ("while True:\n  try: net_build()\n  except: pass", "`while True:` was cut short. It gave no"),
+        ("try:\n  while True: net_build()\nexcept Exception: pass", "test runs are skipped"),
+        ("RATE = 1 / 0", "`RATE = 1 / 0` did not finish: ZeroDivisionError"),
+        ("while True: print('x' * 10**6)", "printing 10 MB"),
+    ],
+)  # fmt: skip
+def test_a_form_that_does_not_finish_costs_nothing_else_and_is_named(write, form, said):
+    text = f"import os\n{SIGMOID}def net_build(): return 1\n{form}\n{NET_ERROR}"
+    result = grade(write(text, "hw.py"), timeout=0.5)
+    assert statuses(result)[:3] == ["pass", "pass", "missing"]
+    assert said in result.parts[2].reason
+
+
+def test_a_helper_is_loaded_in_the_same_way(write):
+    write(f"{SIGMOID}exit()\n{NET_ERROR}".encode("utf-16"), "helper.py")
+    assert grade(write("from helper import *", "hw.py")).score == 2
+
+
+@pytest.mark.parametrize(
+    "text", ["import inspect\ninspect.signature = None", "import ast\nast.FunctionDef = 0\npass"]
+)
+def test_the_driver_s_failure_is_no_score(cli, write, text):
+    status, out, err = cli("grade", write(SIGMOID + text, "hw.py"), "--format", "csv")
+    assert (status, out, "not graded" in err, "own driver failed" in err) == (2, "", True, True)
+
+
+def test_a_template_that_stops_it_is_no_score(cli, write):
     exits = write("import os; os._exit(3)", "exits.py")
-    assert statuses(grade(exits)) == ["crashed"] * 7
     status, out, err = cli("grade", write(SIGMOID, "hw.py"), "--with", exits, "--format", "csv")
     assert (status, out, "exited with status 3" in err) == (2, "", True)
 
@@ -132,52 +161,11 @@ def test_stray_files_are_named_and_left_out(cli, write, monkeypatch, tmp_path, f
     strays = ["README", "bo.py.txt", "hw.fasl"]
     for name in strays:
         write(SIGMOID, name)
-    os.mkdir("old")
     status, out, err = cli("grade", "*", "--format", form)
     assert (status, out) == (2, alone)
     assert [line.split(": ")[1:3] for line in err.splitlines()] == [
-        ["not graded", name] for name in [*strays, "old"]
+        ["not graded", name] for name in strays
     ]
-
-
-DELTA_RULE = """
-import math, struct
-def single(x):
-    return struct.unpack("f", struct.pack("f", x))[0]
-def create_neural_net(n_in, n_out):
-    w = [[1.0] * n_in for _ in range(n_out)]
-    def outputs(x):
-        sums = [KEEP(sum(a * b for a, b in zip(row, x))) for row in w]
-        return [KEEP(1 / KEEP(1 + KEEP(math.exp(-u)))) for u in sums]
-    def net(message, data):
-        for x, c in data * EPOCHS if message == "train" else []:
-            for row, cj, o in zip(w, c, outputs(x)):
-                row[:] = [KEEP(a + RATE * (cj - o) * o * (1 - o) * b) for a, b in zip(row, x)]
-        if message == "test":
-            for x, _ in data:
-                print(*map(FORM.format, outputs(x)))
-            total = sum((cj - o) ** 2 for x, c in data for cj, o in zip(c, outputs(x)))
-            print("error", FORM.format(total / len(data)))
-    return net
-"""
-
-
-@pytest.mark.parametrize("form", ["{:.3f}", "{:.5f}", "{:.6f}", "{!r}"])
-@pytest.mark.parametrize(
-    ("epochs", "rate", "keep", "score"),
-    [
-        (1000, 0.5, "float", 3),
-        (1000, 0.5, "single", 3),
-        (1001, 0.5, "float", 0),
-        (999, 0.5, "float", 0),
-        (990, 0.5, "float", 0),
-        (1000, 0.501, "float", 0),
-    ],
-)
-def test_fewer_digits_neither_gain_marks_nor_lose_them(write, form, epochs, rate, keep, score):
-    settings = f"EPOCHS, RATE, KEEP, FORM = {epochs}, {rate}, {keep}, {form!r}"
-    result = grade(write(DELTA_RULE + settings, "hw.py"))
-    assert result.score == score, result
 
 
 @pytest.mark.parametrize(

@@ -31,9 +31,76 @@ RIGHT = """
 """
 
 
-@pytest.mark.parametrize("start", ["", "#lang racket\n(let forever () (forever))"])
-def test_a_right_solution(write, start):
-    assert grade(write(start + RIGHT, "hw.rkt")).score == 3
+MIT = """(declare (usual-integrations))
+(define-record-type unit (make-unit row) unit? (row unit-row set-unit-row!))
+(define (create-neural-net n-in n-out)
+  (define (new-unit j) (make-unit (list-tabulate n-in (lambda (k) (- (random 1.) .5)))))
+  (define units (map new-unit (iota n-out)))
+  (define (output unit x)
+    (/ (1+ (exp (fold-left - 0 (map * (unit-row unit) (vector->list x)))))))
+  (define (learn example)
+    (for-each (lambda (unit c)
+                (let ((o (output unit (car example))))
+                  (set-unit-row! unit (map (lambda (w x) (- w (* .3 (- c o) o (-1+ o) x)))
+                                           (unit-row unit) (vector->list (car example))))))
+              units (vector->list (cadr example))))
+  (define (test example)
+    (let ((os (map (lambda (unit) (output unit (car example))) units)))
+      (write-line os)
+      (reduce + 0 (map square (map - os (vector->list (cadr example)))))))
+  (named-lambda (net method #!optional data)
+    (case method
+      ((train) (do ((n 400 (dec n))) ((= n 0)) (for-each learn data)))
+      ((test) (format #t "error ~a~%" (/ (apply + (map test data)) (length data)))))))
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        RIGHT,
+        "#lang racket\n(provide N) (module+ main (error 1))" + RIGHT,
+        "#lang sicp\n" + RIGHT.replace("(- 1 o)", "(- (dec o))"),
+        RIGHT.upper().replace("\\N", "\\n"),
+        RIGHT.replace("'train", "'TRAIN"),
+        RIGHT.replace("(define o ", "(define O 0) (define o ").replace("(- 1 o)", "(- 1 o O)"),
+        "(define port (current-output-port))" + RIGHT.replace("(printf", "(fprintf port"),
+        RIGHT.replace("(printf", "(eprintf") + '(current-output-port (open-output-file "log"))',
+        RIGHT.replace("1000", "(box-of (many 1000))")
+        + "(struct many (of)) (define box-of many-of)",
+        MIT,
+    ],
+    ids=[
+        "plain",
+        "racket",
+        "sicp",
+        "upper",
+        "mixed",
+        "cased",
+        "port",
+        "redirected",
+        "struct",
+        "mit",
+    ],
+)
+def test_a_right_solution(write, text):
+    result = grade(write(text, "hw.scm"))
+    assert result.score == 3, result
+
+
+@pytest.mark.parametrize(
+    "loading", ['(load "Net")', '#lang racket\n(require racket/math "net.rkt")']
+)
+def test_a_helper(write, loading):
+    write(RIGHT, "net.rkt")
+    assert grade(write(loading, "hw.scm"))
+
+
+def test_a_form_that_runs_away_is_named_if_a_part_fails(write):
+    text = "(define rate (let forever () (forever)))" + RIGHT
+    assert grade(write(text, "hw.scm"), timeout=1)
+    part = grade(write(text.replace("* 0.5", "* rate"), "hw.scm"), timeout=1).parts[0]
+    assert "`(define rate (let forever () (forever)))` was cut short" in part.reason
 
 
 def test_a_mistake_that_both_examples_would_hide(write):
@@ -42,7 +109,7 @@ def test_a_mistake_that_both_examples_would_hide(write):
 
 
 def test_a_known_mistake_is_named(write):
-    result = grade(write(RIGHT.replace("* 0.5", "* 0.25"), "hw.scm"))
+    result = grade(write(RIGHT.replace("* 0.5", "* 0.25"), "hw.scm"), strict=True)
     assert {part.causes[0].ids[0] for part in result.parts} == {"learning-rate"}
 
 

@@ -1,129 +1,163 @@
-"""Loads the files named on the command line, then calls their functions on request.
+"""Loads a solution, then calls its functions on request.
 
 It only calls and reports. solution.py describes the protocol.
 """
 
 import __future__
 
-import _thread
 import ast
 import contextlib
 import inspect
+import io
 import json
 import os
-import signal
 import sys
-import threading
-import types
-from functools import partial
+from functools import partial, wraps
+from importlib.machinery import FileFinder, SourceFileLoader
+from types import ModuleType
 from typing import Any
 
 TRAINERS = ("net_build", "simple_generalization", "k_fold_validation")
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Try)
+EMPTY = ("pass", "...", "return", "return None", "raise NotImplementedError")
 
-requests, reports = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w")
-solution = sys.modules["solution"] = types.ModuleType("solution")
-names = vars(solution)
+replies, reports = os.fdopen(os.dup(0), encoding="utf-8"), os.dup(1)
+solution = sys.modules["solution"] = ModuleType("solution")
+modules = [solution]  # and those beside it that it imports
 stubs: set[str] = set()  # names whose definition has no body
-troubles: list[str] = []  # why definitions could not be loaded
+is_loading = True
 
 
-def report(*items: object) -> None:
+class Refused(BaseException):
+    """Not an Exception, which the solution might catch and try again."""
+
+
+class Beside(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        modules.append(module)
+        load(self.path, module)
+
+
+def ask(*items: object) -> Any:
+    """Report, and read the reply."""
+
     def as_data(x: Any) -> Any:
         return (
             x.tolist() if hasattr(x, "tolist") else float(x) if hasattr(x, "__float__") else repr(x)
         )
 
-    sys.stdout.flush()
-    print("\nneuralobj", json.dumps(items, default=as_data), file=reports, flush=True)
+    line = f"\x1eneuralobj {json.dumps(items, default=as_data)}\n"
+    with open(reports, "wb", closefd=False) as pipe:
+        pipe.write(line.encode())
+    return json.loads(replies.readline())
+
+
+def renew_streams() -> None:
+    """The solution may have closed or replaced the last ones."""
+    raw = io.FileIO(1, "w", closefd=False)
+    sys.stdout = sys.stderr = io.TextIOWrapper(raw, "utf-8", "replace", write_through=True)
 
 
 def explain(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
 
 
-def refuse(*_: object, **__: object) -> None:
-    raise RuntimeError("not while loading")
+def refusing(trainer: Any) -> Any:
+    @wraps(trainer)
+    def guard(*arguments: object, **keywords: object) -> object:
+        if is_loading:
+            raise Refused("test runs are skipped")
+        return trainer(*arguments, **keywords)
+
+    return guard
 
 
-def evaluate(statement: ast.stmt, file: str) -> None:
-    """A test call at the top level could run for minutes."""
-    is_definition = isinstance(statement, DEFINITIONS)
+def evaluate(statement: ast.stmt, file: str, names: dict[str, Any]) -> str | None:
+    """Why it failed, if it did."""
     if isinstance(statement, ast.FunctionDef):
-        empty = ("pass", "...", "return", "return None", "raise NotImplementedError")
         body = statement.body[1:] if ast.get_docstring(statement) else statement.body
-        is_stub = all(ast.unparse(line).partition("(")[0] in empty for line in body)
+        is_stub = all(ast.unparse(line).partition("(")[0] in EMPTY for line in body)
         (stubs.add if is_stub else stubs.discard)(statement.name)
-    held = {} if is_definition else {name: names[name] for name in TRAINERS if name in names}
-    names.update(dict.fromkeys(held, refuse))
-    timer = threading.Timer(60 if is_definition else 1, _thread.interrupt_main)
+    before = {name: names.get(name) for name in TRAINERS}
     try:
-        timer.start()
+        renew_streams()
         flags = __future__.annotations.compiler_flag
         exec(compile(ast.Module([statement], []), file, "exec", flags), names)
     except BaseException as error:
-        troubles.extend([explain(error)] if is_definition else [])
-    finally:
-        timer.cancel()
-        names.update({name: f for name, f in held.items() if names.get(name) is refuse})
+        return explain(error)
+    for name in TRAINERS:
+        if callable(names.get(name)) and names[name] is not before[name]:
+            names[name] = refusing(names[name])
+    return None
 
 
-def load(file: str) -> None:
-    names["__file__"] = file
+def load(file: str, module: ModuleType) -> None:
+    """One statement at a time, so that a bad one costs nothing else."""
+    text, module.__file__ = ask("source", file) or "", file
     try:
-        with open(file, encoding="utf-8") as source:
-            statements = ast.parse(source.read(), os.path.basename(file)).body
+        statements = ast.parse(text, os.path.basename(file)).body
     except SyntaxError as error:
-        return troubles.append(explain(error))
-    for statement in statements:
-        evaluate(statement, file)
+        ask("form", 0, (error.text or os.path.basename(file)).strip())
+        ask("done", explain(error))
+        return
+    lines = text.split("\n")
+    for place, statement in enumerate(statements):
+        if ask("form", place, lines[statement.lineno - 1]):
+            ask("done", evaluate(statement, file, vars(module)))
 
 
 def arity(name: str) -> list[int] | None:
-    if name in stubs or not callable(names.get(name)):
+    function = getattr(solution, name, None)
+    if name in stubs or not callable(function):
         return None
-    counts = []
+    signature, counts = inspect.signature(function), []
     for count in range(100):
         with contextlib.suppress(TypeError):
-            inspect.signature(names[name]).bind(*range(count))
+            signature.bind(*range(count))
             counts.append(count)
     return [counts[0], counts[-1]] if counts else [99, 99]
 
 
 def stand_in(name: str, original: Any, *arguments: object, **keywords: object) -> object:
     given = inspect.signature(original).bind(*arguments, **keywords).args if keywords else arguments
-    report("stand-in", name, given)
-    return json.loads(requests.readline())
+    return ask("stand-in", name, given)
 
 
-def call(name: str, stand_ins: list[str], arguments: list[object]) -> None:
-    originals = {its_name: names.get(its_name) for its_name in stand_ins}
-    names.update({its_name: partial(stand_in, its_name, f) for its_name, f in originals.items()})
+def call(name: str, stand_ins: list[str], arguments: list[object]) -> Any:
+    """Report on the call, and give the next request."""
+    originals = [(module, n, getattr(module, n, None)) for module in modules for n in stand_ins]
+    for module, its_name, function in originals:
+        setattr(module, its_name, partial(stand_in, its_name, function))
     try:
-        value = names["<net>" if name == "net" else name](*arguments)
+        renew_streams()
+        value = getattr(solution, "<net>" if name == "net" else name)(*arguments)
         if name == "create_neural_net":
-            names["<net>"] = value
-        report("value", value)
+            setattr(solution, "<net>", value)
+        return ask("value", value)
     except BaseException as error:
-        report("error", explain(error))
-    names.update(originals)
+        return ask("error", explain(error))
+    finally:
+        for original in originals:
+            setattr(*original)
 
 
 def main() -> None:
-    folder, package, *files = sys.argv[1:]
-    sys.path[:] = [*sys.path[1:], folder, package]
-    sys.argv[:] = files[-1:]
+    global is_loading
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # and not sys.stdout, which a solution may keep
+    names, files = ask("ready")
+    folder, package = os.path.dirname(files[-1]), sys.argv[1]
+    sys.path[:] = [*sys.path[1:], os.path.join(folder, ""), package]
+    sys.path_importer_cache[sys.path[-2]] = FileFinder(folder, (Beside, [".py"]))
+    sys.argv[:] = files[-1:]
     for file in files:
-        load(file)
-    sys.stdout.flush()
-    os.dup2(2, 1)
-    report("value", [list(map(arity, json.loads(requests.readline()))), troubles])
-    for line in requests:
-        call(*json.loads(line))
+        load(file, solution)
+    is_loading = False
+    request = ask("value", list(map(arity, names)))
+    while True:
+        request = call(*request)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Exception as error:
+        ask("broken", explain(error))

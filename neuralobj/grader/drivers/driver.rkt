@@ -1,13 +1,12 @@
 #lang racket/base
-;; Loads the files named on the command line, then calls their functions on request.
+;; Loads a solution, then calls its functions on request.
 ;; It only calls and reports. solution.py describes the protocol.
 
-(require racket/list racket/port racket/string)
+(require racket/list racket/match racket/port racket/string)
 
-(define requests (current-input-port))
-(define reports (current-output-port))
-(define folder (vector-ref (current-command-line-arguments) 0))
-(define troubles '()) ; why definitions could not be loaded
+(define-values (replies reports) (values (current-input-port) (current-output-port)))
+(define printed (current-error-port))
+(match-define (vector dialects letter-case) (current-command-line-arguments))
 (define net #f) ; the procedure that a call last returned
 
 (define (json x)
@@ -19,78 +18,92 @@
          (format "\"~a\"" (string-append* (for/list ([c x]) (string-append "\\u" (escape c)))))]
         [else (json (format "~a" x))]))
 
-(define (report . items)
-  (flush-output (current-error-port))
-  (fprintf reports "\nneuralobj ~a\n" (json items))
-  (flush-output reports))
+;; Report, and read the reply.
+(define (ask . items)
+  (fprintf reports "\u1Eneuralobj ~a\n" (json items))
+  (flush-output reports)
+  (read replies))
 
 (define (explain e) (if (exn? e) (exn-message e) (format "~a" e)))
-(define (head form) (and (pair? form) (pair? (cdr form)) (car form)))
-(define (defined-name form) ; of a procedure
-  (and (eq? (head form) 'define)
-       (cond [(pair? (cadr form)) (and (symbol? (caadr form)) (caadr form))]
-             [else (and (pair? (cddr form)) (memq (head (caddr form)) '(lambda λ)) (cadr form))])))
 
-(define (read-forms file)
-  (define in (open-input-string (regexp-replace #px"(?m:^\\s*#(lang|!).*$)" (file->text file) "")))
+;; The solution may keep, close or replace these ports, and our own stay as they are.
+(define (with-own-ports action)
+  (parameterize ([current-input-port (open-input-string "")]
+                 [current-output-port (dup-output-port printed)]
+                 [current-error-port (dup-output-port printed)]
+                 [exit-handler (lambda (_) (error "it calls exit"))])
+    (action)))
+
+(define (read-forms text)
+  (define plain
+    (regexp-replaces text '([#px"#!optional\\s+([^][\\s()]+)" "[\\1 (void)]"]
+                            [#px"(?m:^[ \t]*#(lang|!|reader).*$)" ""])))
+  (define in (open-input-string plain 'line))
   (port-count-lines! in)
   (let next ()
-    (define form (with-handlers ([exn:fail? (lambda (e) (set! troubles (cons (explain e) troubles)) #f)])
-                   (read in)))
-    (define beside (and (memq (head form) '(load require)) (string? (cadr form))
-                        (path->complete-path (cadr form) folder)))
-    (cond [(eof-object? form) '()]
-          [(eq? (head form) 'module) (append (cdddr form) (next))]
-          [(and beside (file-exists? beside)) (append (read-forms beside) (next))]
-          [else (cons form (next))])))
-
-(define (file->text file) (call-with-input-file file port->string))
+    (match (with-handlers ([exn:fail:read? values])
+             (parameterize ([read-case-sensitive (equal? letter-case "keep")]) (read in)))
+      [(? eof-object?) '()]
+      [(? exn? e)
+       (define line (or (srcloc-line (car (exn:fail:read-srclocs e))) 1))
+       (ask "form" line (list-ref (string-split plain "\n" #:trim? #f) (sub1 line)))
+       (ask "done" (explain e))
+       (next)]
+      [`(module ,_ ,_ ,forms ...) (append forms (next))]
+      [`(require ,specs ...) (append (for/list ([spec specs]) `(require ,spec)) (next))]
+      [form (cons form (next))])))
 
 (define (evaluate form)
-  ;; A test call at the top level could run for minutes.
-  (define (run)
-    (with-handlers ([void (lambda (e) (when (defined-name form) (set! troubles (cons (explain e) troubles))))])
-      (eval form)))
-  (define worker (thread run))
-  (sync/timeout (if (or (defined-name form) (eq? (head form) 'require)) #f 1) worker)
-  (kill-thread worker))
+  (match form
+    [(or `(require ,(? string? file)) `(require (,(or 'file 'only-in) ,(? string? file) ,_ ...))
+         `(include ,file))
+     (load-beside file)]
+    [`(,(or 'provide 'module+ 'import 'declare 'load-option) ,_ ...) (void)]
+    [_ (eval form)]))
 
-(define (lookup name) (namespace-variable-value (string->symbol name) #f (lambda () #f)))
+;; One form at a time, so that a bad one costs nothing else. As in a module, a procedure or a
+;; structure may be used above its definition, even if Racket has one so named.
+(define (load-beside file)
+  (define forms (read-forms (or (ask "source" (format "~a" file)) (error "there is no file" file))))
+  (for ([form forms])
+    (match form
+      [(or `(define (,(? symbol? name) . ,_) . ,_) `(define ,name (,(or 'lambda 'λ) . ,_)))
+       (when (and (symbol? name) (not (lookup name))) (namespace-set-variable-value! name #f #t))]
+      [_ (void)]))
+  (define-values (early late)
+    (partition (match-lambda [`(,(or 'require 'struct) . ,_) #t] [_ #f]) forms))
+  (for ([form (append early late)] [place (in-naturals)])
+    (when (ask "form" place (format "~.s" form))
+      (ask "done" (with-handlers ([void explain]) (with-own-ports (lambda () (evaluate form))) #f)))))
+
+(define (lookup name) (namespace-variable-value name #f (lambda () #f)))
 
 (define (arity name)
-  (define counts (filter (lambda (n) (procedure-arity-includes? (lookup name) n))
-                         (if (procedure? (lookup name)) (range 100) '())))
+  (define f (lookup (string->symbol name)))
+  (define counts (filter (lambda (n) (and (procedure? f) (procedure-arity-includes? f n))) (range 100)))
   (and (pair? counts) (list (first counts) (last counts))))
 
+;; What to report.
 (define (call name stand-ins arguments)
-  (define originals (map lookup stand-ins))
-  (define (install! name f) (namespace-set-variable-value! (string->symbol name) f))
-  (for ([its-name stand-ins])
-    (install! its-name (lambda arguments (report "stand-in" its-name arguments) (read requests))))
-  (with-handlers ([void (lambda (e) (report "error" (explain e)))])
-    (define values (call-with-values (lambda () (apply (if (equal? name "net") net (lookup name)) arguments)) list))
-    (when (and (equal? name "create-neural-net") (pair? values)) (set! net (car values)))
-    (report "value" (and (pair? values) (car values))))
-  (for-each install! stand-ins originals))
+  (define symbols (map string->symbol stand-ins))
+  (define originals (map lookup symbols))
+  (for ([symbol symbols])
+    (namespace-set-variable-value! symbol (lambda arguments (ask "stand-in" symbol arguments))))
+  (begin0
+    (with-handlers ([void (lambda (e) (list "error" (explain e)))])
+      (define f (if (equal? name "net") net (lookup (string->symbol name))))
+      (define results (with-own-ports (lambda () (call-with-values (lambda () (apply f arguments)) list))))
+      (define value (and (pair? results) (car results)))
+      (when (equal? name "create-neural-net") (set! net value))
+      (list "value" value))
+    (for-each namespace-set-variable-value! symbols originals)))
 
-;; What older Schemes have, and Racket has not.
-(define older-schemes
-  '(begin (require (only-in racket/base [if two-armed-if])
-                   (only-in racket/unsafe/ops
-                            [unsafe-set-immutable-car! set-car!] [unsafe-set-immutable-cdr! set-cdr!]))
-          (define-syntax if
-            (syntax-rules () [(_ test yes) (when test yes)] [(_ test yes no) (two-armed-if test yes no)]))
-          (define 1+ add1) (define square sqr) (define nil '())))
-
-(parameterize ([current-namespace (make-base-namespace)]
-               [current-input-port (open-input-string "")]
-               [current-output-port (current-error-port)]
-               [exit-handler (lambda (_) (error "it calls exit"))])
-  (namespace-require 'racket)
-  (eval older-schemes)
-  (define forms (append-map read-forms (cdr (vector->list (current-command-line-arguments)))))
-  ;; As in a module, a procedure may be used above its definition, even if Racket has one so named.
-  (for ([name (filter-map defined-name forms)]) (namespace-set-variable-value! name #f #t))
-  (parameterize ([current-output-port (open-output-nowhere)]) (for-each evaluate forms))
-  (report "value" (list (map arity (read requests)) (reverse troubles)))
-  (for ([request (in-port read requests)]) (apply call request)))
+(with-handlers ([exn:fail? (lambda (e) (ask "broken" (explain e)))])
+  (parameterize ([current-namespace (make-base-namespace)])
+    (namespace-require 'racket)
+    (namespace-set-variable-value! 'load load-beside #t)
+    (load dialects)
+    (match-define (list names files) (ask "ready"))
+    (for-each load-beside files)
+    (let next ([report (list "value" (map arity names))])
+      (next (apply call (apply ask report))))))

@@ -6,13 +6,13 @@ No random number has to match, so any generator will do.
 import random
 import re
 from itertools import chain, pairwise, permutations, product
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from neuralobj import backprop
-from neuralobj.checker.precision import shows
-from neuralobj.checker.scanner import scan
 from neuralobj.errors import counted
 from neuralobj.grader.lisp.asking import Ask
+from neuralobj.grader.lisp.printing import errors_in
 from neuralobj.grader.lisp.stand_ins import TINY, error_of, forward_propagate
 from neuralobj.grader.marks import Fault, Misshapen
 from neuralobj.grader.values import is_near, row_numbers, shown, small_matrix, v_and_w
@@ -24,7 +24,12 @@ ALPHA, BOUNDS, ITERATIONS, MODULO = 0.75, 0.25, 13, 5
 SHAPES = [(HIDDEN, 1 + N_IN), (N_OUT, HIDDEN)]
 CHECKS = 4  # of the errors, in the run whose printing is judged
 JUST_TOO_FAR = 9e-5  # an output off by this has an error of 4e-9, whose seventh is below 1e-9
-PRINTED_ERROR = re.compile(r"\d?\.\d\d+(?:[edfsl][-+]?\d+)?|\d\.?\d?[edfsl]-\d+", re.IGNORECASE)
+NEAR_ENOUGH = 2e-5  # and by this, of 2e-10
+WHOLE_BOUNDS = 2  # as in the assignment's own calls
+SLOW_ALPHA, LONG_RUN = 0.03125, 40  # so that its errors fall far, and little in the last iteration
+ONE_ITERATION = 0.05  # the share by which they may be off, if it checks before it learns
+NO_STOP = "It does not stop when the worst error is below a-good-minimum-error."
+EARLY_STOP = "It stops though the worst error is 4e-9. Only a worst error below 1e-9 should."
 SAME_ORDER = (
     "It takes the examples in the same order in every iteration. Is the result of shuffle used?"
 )
@@ -34,6 +39,10 @@ DATA = backprop.convert_data(
     (x, [0.125 + n / 8, 0.875 - n * n / 64]) for n, x in enumerate(small_matrix(ROWS, N_IN, _rng))
 )
 FIXED = [small_matrix(*shape, _rng, bound=0.5) for shape in SHAPES]
+# The worst and the mean error of these lie far apart, so that no other number can pass for both.
+FAR_OFF = [[i, [[0.0], [1.0] if n else [0.5]]] for n, (i, _) in enumerate(DATA)]
+# Of these, the worst error halves as the net learns, and stays far above the first mean error.
+FALLING = [[i, [[0.6 if n else 1.0]] * N_OUT] for n, (i, _) in enumerate(DATA)]
 
 
 class Call(NamedTuple):
@@ -45,10 +54,9 @@ class Call(NamedTuple):
 
 
 class Printed(NamedTuple):
-    """How often each error was printed, and how many numbers in all."""
+    """How often the worst and mean errors were printed, each row's, and any number."""
 
-    worst: int
-    mean: int
+    checks: int
     each_row: int
     numbers: int
 
@@ -65,7 +73,7 @@ def judge_net_build(ask: Ask) -> None:
         if len(steps) > 3 * ITERATIONS * ROWS:
             raise Fault(f"It goes on long past its {ITERATIONS} iterations.")
         if not steps:
-            _check_start(v_and_w([v, w], SHAPES))
+            _check_start(v_and_w([v, w], SHAPES), BOUNDS)
         steps.append(Call(row, [v, w], backprop.back_propagate(datum, ALPHA, v, w)))
         return steps[-1].after
 
@@ -77,20 +85,25 @@ def judge_net_build(ask: Ask) -> None:
         _check_stopping(ask)
     else:
         _check_results(ask)
+    _check_start(v_and_w(ask(DATA, HIDDEN, 0.0, WHOLE_BOUNDS, 1, 1), SHAPES), WHOLE_BOUNDS)
     _check_printing(ask)
+    _check_last_report(ask)
 
 
-def _check_start(weights: list[Matrix]) -> None:
+def _check_start(weights: list[Matrix], bounds: float) -> None:
     for name, matrix in zip("VW", weights):
         numbers = list(chain(*matrix))
         least, most = min(numbers), max(numbers)
-        if not (least < 0 < most and BOUNDS / 2 < max(most, -least) <= BOUNDS):
+        if not (least < 0 < most and bounds / 2 < max(most, -least) <= bounds):
             raise Fault(
-                f"With initial-bounds of {BOUNDS}, its {name} starts between {shown(least)} and"
-                f" {shown(most)}. It should spread from {-BOUNDS} to {BOUNDS}."
+                f"With initial-bounds of {bounds}, its {name} starts between {shown(least)} and"
+                f" {shown(most)}. It should spread from {-bounds} to {bounds}."
             )
         if len(set(numbers)) <= len(numbers) / 2:
-            raise Fault(f"Its {name} starts with the same few numbers, not with random ones.")
+            raise Fault(
+                f"With initial-bounds of {bounds}, its {name} starts with the same few numbers,"
+                " not with random ones."
+            )
 
 
 def _check_order(rows: list[int]) -> None:
@@ -133,22 +146,23 @@ def _check_stopping(ask: Ask) -> None:
             return FIXED
 
         arguments = data, HIDDEN, ALPHA, BOUNDS, ITERATIONS, MODULO
-        result = v_and_w(ask(*arguments, watch={"back-propagate": back_propagate}), SHAPES)
-        if not is_near(result, FIXED):
-            raise Fault("When it stops early, it does not return the latest V and W.")
+        _check_stopped(ask(*arguments, watch={"back-propagate": back_propagate}), FIXED)
         return len(calls) / ROWS
 
-    if iterations(0) > MODULO + 1:
-        raise Fault("It does not stop when the worst error is below a-good-minimum-error.")
+    if iterations(NEAR_ENOUGH) > MODULO + 1:
+        raise Fault(NO_STOP)
     if iterations(JUST_TOO_FAR) < ITERATIONS:
-        raise Fault(
-            "It stops though the worst error is 4e-9. Only a worst error below 1e-9 should."
-        )
+        raise Fault(EARLY_STOP)
+
+
+def _check_stopped(result: Any, latest: list[Matrix]) -> None:
+    if not is_near(result, latest):
+        raise Fault(f"When it stops early, it returns {shown(result)}, not the latest V and W.")
 
 
 def _check_results(ask: Ask) -> None:
     """From weights of nearly 0, two iterations on three rows can end in only 36 ways."""
-    _check_start(v_and_w(ask(DATA, HIDDEN, 0.0, BOUNDS, 1, 1), SHAPES))
+    _check_start(v_and_w(ask(DATA, HIDDEN, 0.0, BOUNDS, 1, 1), SHAPES), BOUNDS)
     is_shuffled = False
     for hidden in range(1, 1 + HIDDEN):  # so that even a fixed seed gives other shuffles
         shapes = [(hidden, 1 + N_IN), (N_OUT, hidden)]
@@ -168,36 +182,49 @@ def _check_results(ask: Ask) -> None:
         is_shuffled = is_shuffled or any(first != second for first, second in fitting)
     if not is_shuffled:
         raise Fault(SAME_ORDER)
-    learned = [[datum[0], [[0.5]] * N_OUT] for datum in DATA]  # by weights of 0
-    ask(learned, HIDDEN, ALPHA, TINY, 1000, 1)
-    if len(ask.printed.splitlines()) > 500:
-        raise Fault("It does not stop when the worst error is below a-good-minimum-error.")
+
+    def stops(miss: float) -> bool:
+        """Weights of 0 fit this data, either wholly or for all rows but one."""
+        data = [[i, [[0.5], [0.5 + miss * (n == ROWS // 2)]]] for n, (i, _) in enumerate(DATA)]
+        zeros = [[[0.0] * columns] * rows for rows, columns in SHAPES]
+        numbers = []
+        for iterations in (LONG_RUN, 2 * LONG_RUN):
+            _check_stopped(ask(data, HIDDEN, 0.0, TINY, iterations, 1), zeros)
+            numbers.append(len(re.findall(r"[\d.]+", ask.printed)))
+        return numbers[1] - numbers[0] < LONG_RUN
+
+    if not stops(NEAR_ENOUGH):
+        raise Fault(NO_STOP)
+    if stops(JUST_TOO_FAR):
+        raise Fault(EARLY_STOP)
 
 
 def _check_printing(ask: Ask) -> None:
     """With an alpha of 0, the errors are the same whenever it looks. The wording is free."""
-
     iterations = CHECKS * MODULO + 3
 
     def times_printed(data: list[Any], *print_all: bool) -> Printed:
         weights = v_and_w(ask(data, HIDDEN, 0.0, BOUNDS, iterations, MODULO, *print_all), SHAPES)
-        errors = [error_of(datum, weights) for datum in data]
-        (line,), _ = scan(" ".join(PRINTED_ERROR.findall(ask.printed)))
-        wanted = max(errors), backprop.average(errors), *errors
-        worst, mean, *rows = (sum(shows(n, x, 1e-6) for n in line.numbers) for x in wanted)
-        return Printed(worst, mean, min(rows), len(line.numbers))
-
-    # The errors of these two lie far apart, so that no other number can pass for both.
-    far_off = [[i, [[0.0], [1.0] if n else [0.5]]] for n, (i, _) in enumerate(DATA)]
-    for data in (far_off, DATA):
-        plain = times_printed(data)
-        for name, times in (("worst", plain.worst), ("mean", plain.mean)):
-            if times < CHECKS:
+        errors, numbers = [error_of(datum, weights) for datum in data], errors_in(ask.printed)
+        times = {}
+        for name, right in (("worst", max(errors)), ("mean", fmean(errors))):
+            labels = [number.label for number in numbers if number.shows(right)]
+            times[name] = labels.count(name) + labels.count("")
+            if times[name] < CHECKS <= len(labels):
+                other = "mean" if name == "worst" else "worst"
+                raise Fault(f"It prints the {name} error, {shown(right)}, as the {other} error.")
+            if times[name] < CHECKS:
                 raise Fault(
-                    f"In {iterations} iterations with a modulo of {MODULO}, it should print the"
-                    f" {name} error {CHECKS} times, and prints it {counted(times, 'time')}."
+                    f"In {iterations} iterations with a modulo of {MODULO}"
+                    f"{' and print-all-errors' if print_all else ''}, it should print the {name}"
+                    f" error {CHECKS} times, and prints it {counted(times[name], 'time')}."
                 )
-        if min(plain.worst, plain.mean) >= iterations:
+        each_row = min(sum(number.shows(error) for number in numbers) for error in errors)
+        return Printed(min(times.values()), each_row, len(numbers))
+
+    for data in (FAR_OFF, DATA):
+        plain = times_printed(data)
+        if plain.checks >= iterations:
             raise Fault(f"With a modulo of {MODULO}, it checks the errors in every iteration.")
     in_full = times_printed(DATA, True)
     if in_full.each_row < CHECKS:
@@ -205,3 +232,15 @@ def _check_printing(ask: Ask) -> None:
     # A debug print may show each row's error too, but then the option still adds to it.
     if plain.each_row >= CHECKS and in_full.numbers <= plain.numbers:
         raise Fault("It prints the error of each row, even without print-all-errors.")
+
+
+def _check_last_report(ask: Ask) -> None:
+    """While it learns, its errors fall, and so must what it prints."""
+    weights = v_and_w(ask(FALLING, HIDDEN, SLOW_ALPHA, TINY, LONG_RUN, 1), SHAPES)
+    errors, numbers = [error_of(datum, weights) for datum in FALLING], errors_in(ask.printed)
+    for name, right in (("worst", max(errors)), ("mean", fmean(errors))):
+        if not any(number.shows(right, ONE_ITERATION * right) for number in numbers):
+            raise Fault(
+                f"As it learns, the {name} error falls to {shown(right)}, but it never prints that."
+                " Is it worked out afresh at each check?"
+            )

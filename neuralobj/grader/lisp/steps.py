@@ -24,7 +24,7 @@ ALPHA = 0.75
 
 
 def judge_sigmoid(ask: Ask) -> list[str]:
-    for u in (0, 1.0, -2.0, 0.25, 3, -6.5, 9.0):
+    for u in (0.0, 1.0, -2.0, 0.25, 3.0, -6.5, 9.0):
         found = number(ask(u))
         if not is_near(found, kernel.sigmoid(u)):
             raise Fault(

@@ -1,0 +1,107 @@
+"""Who handed in what, in a class as Canvas or Moodle gives it, or as a teacher has filed it."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from neuralobj.grader.archives import ARCHIVE, CLASS_BYTES, LITTER, Copier
+from neuralobj.grader.languages import NotGraded, is_source
+
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+CANVAS = re.compile(r"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+)")
+SENT_AGAIN = re.compile(r"-\d\d?(?=\.\w+$)")
+# By itself, such a file is nobody's solution.
+NO_STUDENT = re.compile(
+    r"readme.*|.*\.(pdf|docx?|odt|rtf|pages|tex|txt|md|html?|xlsx?|csv|json|data|png|jpe?g"
+    r"|fasl|pyc|zo|bak|orig|swp|db|ini)",
+    re.IGNORECASE,
+)
+_SAVED_AS_TEXT = re.compile(r"\.txt$", re.IGNORECASE)
+
+
+class Student(NamedTuple):
+    name: str
+    id: str
+    uploads: dict[str, Path]  # files and folders, by their own names
+    home: str = ""  # where they are in the download
+
+
+def is_class(path: str) -> bool:
+    return os.path.isdir(path) or bool(ARCHIVE.search(path))
+
+
+def students_in(path: str, scratch: Path, others: list[str]) -> list[Student]:
+    """An archive is unpacked into `scratch`. `others` are the teacher's own files and folders."""
+    top = Path(path).resolve()
+    if not top.is_dir():
+        top = scratch
+        Copier(CLASS_BYTES).unpack(Path(path), top)
+    entries, own = [top], [Path(other).resolve() for other in others]
+    while len(entries) == 1 and entries[0].is_dir() and not MOODLE.fullmatch(entries[0].name):
+        inside = sorted(entries[0].iterdir())
+        entries = [entry for entry in inside if entry not in own and _is_work(entry)]
+        if any(entry.is_symlink() for entry in entries):  # which may lead round in a circle
+            break
+    if not entries:
+        raise NotGraded(f"{path}: there is no solution in it")
+    home = Path(path, os.path.relpath(entries[0].parent, top)).as_posix()
+    students = _grouped(entries)
+    # Namesakes get their numbers, or the full names of their files.
+    counts = Counter(student.name.casefold() for student in students)
+    return [
+        student._replace(
+            name=student.name
+            if counts[student.name.casefold()] == 1
+            else f"{student.name} ({student.id or ''.join(student.uploads)})",
+            home=os.path.normpath(home).replace(os.sep, "/"),
+        )
+        for student in sorted(students, key=lambda student: student.name.casefold())
+    ]
+
+
+def _is_work(entry: Path) -> bool:
+    if LITTER.fullmatch(entry.name):
+        return False
+    is_named = MOODLE.fullmatch(entry.name) or CANVAS.fullmatch(entry.name)
+    return bool(is_named) or entry.is_dir() or not NO_STUDENT.fullmatch(_own_name(entry.name))
+
+
+def _grouped(entries: list[Path]) -> list[Student]:
+    students: dict[str, Student] = {}
+    canvas: dict[str, list[tuple[int, str, Path]]] = {}
+    for entry in entries:
+        if found := MOODLE.fullmatch(entry.name):
+            student = students.setdefault(found["id"], Student(found["name"], found["id"], {}))
+            student.uploads[_own_name(found["file"]) or entry.name] = entry
+        elif entry.is_file() and (found := CANVAS.fullmatch(entry.name)):
+            students.setdefault(found["id"], Student(found["name"], found["id"], {}))
+            canvas.setdefault(found["id"], []).append((int(found["upload"]), found["file"], entry))
+        else:
+            own_name = _own_name(entry.name)
+            name = own_name if entry.is_dir() else re.sub(r"(\.tar)?\.\w+$", "", own_name)
+            students[f"/{entry.name}"] = Student(name, "", {own_name: entry})
+    for id, uploads in canvas.items():
+        students[id].uploads.update(_latest(uploads))
+    return list(students.values())
+
+
+def _latest(uploads: list[tuple[int, str, Path]]) -> dict[str, Path]:
+    """Canvas calls a second hw.lisp hw-1.lisp. But part-1.lisp is a name, if a file loads it."""
+    texts = {path: path.read_bytes() for _, name, path in uploads if is_source(name)}
+    latest: dict[str, tuple[str, Path]] = {}
+    for _, name, path in sorted(uploads):
+        others = [text for other, text in texts.items() if other != path]
+        while SENT_AGAIN.search(name) and not any(
+            os.fsencode(Path(name).stem) in t for t in others
+        ):
+            name = SENT_AGAIN.sub("", name)
+        latest[_own_name(name).casefold()] = _own_name(name), path
+    return dict(latest.values())
+
+
+def _own_name(name: str) -> str:
+    """Without the .txt that an editor or a browser adds to hw.lisp."""
+    shorter = _SAVED_AS_TEXT.sub("", name)
+    return shorter if is_source(shorter) else name
