@@ -31,7 +31,7 @@ A_WEIGHT, A_UNIT, A_LAYER = 0.025e-6, 0.15e-6, 0.3e-6  # the cost of each in one
 WORTH_COMPILING = 0.1  # which loading LLVM and compiling take
 WORTH_CALLING = 40e-6  # less than this is over before the numbers could be packed
 STRETCH = 0.2  # between one report of progress and the next
-COMPILED_SPEED = 200  # on a large net, against plain Python
+COMPILED_SPEED = 400  # on a large net, against plain Python
 
 # In examples.
 WORTH_UNROLLING = 500

@@ -17,8 +17,8 @@ from neuralobj.net import Net
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LANES = 8
-MOST_WEIGHTS_IN_LANES = 700  # beyond this, one net after another is as fast
+LANES = (8, 4)  # the most that fit are taken
+FIRST_CACHE = 4800  # weights in all the lanes; beyond this, one net after another is as fast
 
 
 def _groups(nets: Sequence[Net]) -> list[list[int]]:
@@ -28,7 +28,8 @@ def _groups(nets: Sequence[Net]) -> list[list[int]]:
         kinds[net.rule, net.rate, tuple(net.shapes)].append(n)
     groups, cores = [], threads.cores()
     for alike in kinds.values():
-        lanes = LANES if count_weights(nets[alike[0]].shapes) <= MOST_WEIGHTS_IN_LANES else 1
+        weights = count_weights((len(w), len(w[0])) for w in nets[alike[0]].matrices)
+        lanes = next((lanes for lanes in LANES if lanes * weights <= FIRST_CACHE), 1)
         parts = split(len(alike), cores * math.ceil(len(alike) / lanes / cores))
         groups += [alike[part.start : part.stop] for part in parts if part]
     return groups

@@ -1,16 +1,17 @@
 """Where each vector and matrix lies in the one block of memory that machine code works on.
 
-An axis is a layer's units. A register holds a strip of neighbouring units, and for each unit one
-number from each lane. A lane is a net. A matrix lies strip after strip, and a strip has its units'
-weights for the first input, then those for the second, and so on.
+An axis is a layer's units. A register holds a few neighbouring units, and for each unit one number
+from each lane. A lane is a net. A panel is a few registers' units, whose sums go on side by side.
 
-The last strip and the lanes are padded to fill a register. No sum ever takes in the padding.
+A matrix lies panel after panel, and a panel has its units' weights for the first input, then those
+for the second, and so on. The last register and the lanes are padded. No sum takes in the padding.
 """
 
 import math
 from typing import NamedTuple
 
 LINE = 8  # doubles in a cache line
+MOST_REGISTERS = 4  # in a panel
 
 
 def padded(count: int) -> int:
@@ -18,18 +19,33 @@ def padded(count: int) -> int:
     return 1 << (count - 1).bit_length()
 
 
+def rounded_up(count: int, step: int) -> int:
+    return math.ceil(count / step) * step
+
+
 class Axis(NamedTuple):
     name: str
     size: int
-    width: int = 1  # units in a strip
+    width: int = 1  # units in a register
+    panel: int = 1  # and in a whole panel
 
-    @property
-    def strips(self) -> int:
-        return math.ceil(self.size / self.width)
+    def room(self, first: int) -> int:
+        """The units, with padding, of the panel that starts at this one."""
+        return min(self.panel, rounded_up(self.size - first, self.width))
+
+
+def in_panels(name: str, size: int, width: int) -> Axis:
+    """An axis whose panels are as even as they can be."""
+    width = min(width, padded(size))
+    if width == 1:
+        return Axis(name, size)
+    registers = math.ceil(size / width)
+    panels = math.ceil(registers / MOST_REGISTERS)
+    return Axis(name, size, width, width * math.ceil(registers / panels))
 
 
 class Array(NamedTuple):
-    """A vector, or a matrix whose strips run `along` one axis. Offsets count doubles."""
+    """A vector, or a matrix whose panels run `along` one axis. Offsets count doubles."""
 
     start: int
     lanes: int
@@ -37,20 +53,22 @@ class Array(NamedTuple):
     across: Axis | None
 
     @property
-    def register(self) -> int:
-        return self.along.width * self.lanes
-
-    @property
-    def strip(self) -> int:
-        return self.register * (self.across.size if self.across else 1)
+    def depth(self) -> int:
+        """The numbers that each unit has."""
+        return self.across.size if self.across else 1
 
     @property
     def end(self) -> int:
-        return math.ceil((self.start + self.strip * self.along.strips) / LINE) * LINE
+        units = rounded_up(self.along.size, self.along.width)
+        return rounded_up(self.start + units * self.depth * self.lanes, LINE)
 
     def lines(self, lane: int) -> list[slice]:
         """For each unit along it, where one lane's numbers are."""
-        places = (divmod(unit, self.along.width) for unit in range(self.along.size))
-        firsts = (self.start + strip * self.strip + k * self.lanes + lane for strip, k in places)
-        length = self.strip - self.register + 1
-        return [slice(first, first + length, self.register) for first in firsts]
+        lines = []
+        for first in range(0, self.along.size, self.along.panel):
+            start = self.start + first * self.depth * self.lanes + lane
+            step = self.along.room(first) * self.lanes
+            end = start - lane + step * self.depth
+            for unit in range(min(self.along.panel, self.along.size - first)):
+                lines.append(slice(start + unit * self.lanes, end, step))
+        return lines

@@ -8,7 +8,6 @@ Each vector that a matrix meets is computed once, into an array. A new matrix is
 and stored over the old one.
 """
 
-import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -19,7 +18,6 @@ from neuralobj.engine.compiled.llvm import DOUBLE, POINTER, ROW, WORD, Function
 from neuralobj.engine.recording import Recorded, operations
 
 INSTRUCTIONS = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv", "negate": "fneg"}
-MOST_STRIPS = 4  # in one pass over a matrix
 INPUTS, TARGETS, ORDER = range(3)  # the addresses that each net has in `tables`
 
 
@@ -27,9 +25,11 @@ class Place(NamedTuple):
     """Where in the loops a value is wanted."""
 
     along: Axis
-    width: int  # units at once: a strip, or one
-    first: Any  # of those units
-    units: int = 1  # those that are not padding
+    first: Any  # the panel's first unit
+    room: int = 1  # its units, with padding
+    within: int = 0  # the first of those that are wanted
+    width: int = 1  # how many are
+    units: int = 1  # and how many of them are not padding
     across: Any = None  # the index on a matrix's other axis
 
 
@@ -49,7 +49,7 @@ class Loops:
         self._rows: dict[Recorded, Any] = {}  # the addresses of vectors that are read in place
 
     def variable(self, *axes: Axis) -> Any:
-        """A matrix is kept once for each axis that has strips, as sums run across both."""
+        """A matrix is kept once for each axis that has panels, as sums run across both."""
         variable = Recorded("variable")
         self._axes[variable] = axes
         for along in [axis for axis in axes if axis.width > 1] or axes[:1]:
@@ -119,7 +119,7 @@ class Loops:
             self._compute(o)
             row = code.element(self._table(0, TARGETS), code.mul(step, WORD(outputs.size)))
             with code.loop(outputs.size) as j:
-                code.store(self._value(o, Place(outputs, 1, j), {}), code.element(row, j), align=8)
+                code.store(self._value(o, Place(outputs, j), {}), code.element(row, j), align=8)
         return code.machine_code(self.count)
 
     def _table(self, net: int, which: int) -> Any:
@@ -133,12 +133,14 @@ class Loops:
             number = code.load(code.element(self._table(net, ORDER), step, ROW), typ=ROW)
             offset = code.mul(code.zext(number, WORD), WORD(array.along.size))
             rows.append(code.element(self._table(net, which), offset))
-        if array.register == 1:  # with no lanes and no padding, it is as it should be
+        if (
+            array.along.width * self.lanes == 1
+        ):  # with no lanes and no padding, it is as it should be
             self._rows[vector] = rows[0]
             return
         with code.loop(array.along.size) as k:
             numbers = [code.load(code.element(row, k), typ=DOUBLE) for row in rows]
-            self._store(self._joined(numbers, 1), vector, Place(array.along, 1, k))
+            self._store(self._joined(numbers, 1), vector, Place(array.along, k))
 
     # Loops over vectors and matrices.
 
@@ -190,21 +192,21 @@ class Loops:
                 self._store(code.load(so_far), home, register)
 
     def _panels(self, axis: Axis) -> Iterator[list[Place]]:
-        """A loop over the strips, a few at a time, so that no sum waits on its own last step."""
-        code, count = self.code, math.ceil(axis.strips / math.ceil(axis.strips / MOST_STRIPS))
+        """A loop over the whole panels, and then the rest. Each has a place for each register."""
 
-        def strips(first: Any, units: int) -> list[Place]:
+        def registers(first: Any, room: int, units: int) -> list[Place]:
+            starts = range(0, units, axis.width)
             return [
-                Place(axis, axis.width, code.add(first, WORD(j)), min(axis.width, units - j))
-                for j in range(0, units, axis.width)
+                Place(axis, first, room, j, axis.width, min(axis.width, units - j)) for j in starts
             ]
 
-        whole, rest = divmod(axis.size, count * axis.width)
+        whole, rest = divmod(axis.size, axis.panel)
         if whole:
-            with code.loop(whole) as panel:
-                yield strips(code.mul(panel, WORD(count * axis.width)), count * axis.width)
+            with self.code.loop(whole) as panel:
+                yield registers(self.code.mul(panel, WORD(axis.panel)), axis.panel, axis.panel)
         if rest:
-            yield strips(WORD(axis.size - rest), rest)
+            first = axis.size - rest
+            yield registers(WORD(first), axis.room(first), rest)
 
     # Values at one place.
 
@@ -247,18 +249,16 @@ class Loops:
     def _address(self, number: Recorded, place: Place) -> Any:
         code, arrays = self.code, self.arrays[number]
         array = next((a for a in arrays if a.along == place.along), arrays[0])
-        unit, other = place.first, place.across
-        if array.along != place.along:
-            unit, other = other, unit
-        indexes = [(unit, array.lanes)]
-        if array.across:
-            width = WORD(array.along.width)
-            strip, within = code.udiv(unit, width), code.urem(unit, width)
-            indexes = [(strip, array.strip), (other, array.register), (within, array.lanes)]
+        if array.along == place.along:
+            indexes = [(place.first, array.depth), (WORD(place.within), 1)]
+            indexes += [(place.across, place.room)] if array.across else []
+        else:  # a vector, or a matrix that needs no second copy: either has a line for each unit
+            indexes = [(place.across, array.depth)]
+            indexes += [(place.first, 1)] if array.across else []
         memory = self.memory[bool(array.across)]
         address = self._rows.get(number) or code.element(memory, WORD(array.start))
         for index, stride in indexes:
-            address = code.element(address, code.mul(index, WORD(stride)))
+            address = code.element(address, code.mul(index, WORD(stride * self.lanes)))
         return address
 
     def _kind(self, width: int) -> Any:

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from neuralobj.engine.compiled.layout import LINE, Array, Axis, padded
+from neuralobj.engine.compiled.layout import LINE, Array, Axis, in_panels, padded
 from neuralobj.engine.compiled.llvm import register_width
 from neuralobj.engine.compiled.loops import Loops
 from neuralobj.engine.recording import Recorded
@@ -99,9 +99,7 @@ class Program:
 def _axes(shapes: Shapes, nets: int) -> list[Axis]:
     """The inputs, and then each layer's units."""
     width = max(1, register_width() // padded(nets))
-    layers = [
-        Axis(f"layer {n}", size, min(width, padded(size))) for n, (size, _) in enumerate(shapes)
-    ]
+    layers = [in_panels(f"layer {n}", size, width) for n, (size, _) in enumerate(shapes)]
     return [Axis("inputs", shapes[0][1]), *layers]
 
 
