@@ -79,7 +79,7 @@ def forward_propagate(datum: Datum, v: MatrixData, w: MatrixData) -> Matrix:
 def back_propagate(datum: Datum, alpha: float, v: MatrixData, w: MatrixData) -> list[Matrix]:
     """The new [V, W] after learning from one datum."""
     weights, i, c = read_step(datum, v, w)
-    return backpropagation(weights, i, c, check_nonnegative("alpha", alpha))
+    return engine.learn(backpropagation, weights, i, c, check_nonnegative("alpha", alpha))
 
 
 def net_build(

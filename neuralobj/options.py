@@ -7,6 +7,7 @@
     w      = w + change
 """
 
+import operator
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import chain
@@ -45,11 +46,13 @@ def backpropagation(
     """As the assignment's rule. With momentum or decay, V and W are followed by their changes."""
 
     def next_changes(w: Matrix, last: Matrix, x: Vector, delta: Vector) -> Matrix:
-        def change(wk: float, last_k: float, xk: float, d: float) -> float:
-            return rate * (d * xk - weight_decay * wk) + momentum * last_k
-
-        rows = zip(w, last, delta)
-        return [[change(*each, d) for each in zip(row, old, x)] for row, old, d in rows]
+        return [
+            [
+                rate * (d * xk - weight_decay * wk) + momentum * change
+                for wk, change, xk in zip(row, last_row, x)
+            ]
+            for row, last_row, d in zip(w, last, delta)
+        ]
 
     v, w, *changes = matrices
     x = [*inner_bias, *activate(v, i)]  # what the output layer takes in
@@ -63,7 +66,7 @@ def backpropagation(
 
 
 def _added(w: Matrix, changes: Matrix) -> Matrix:
-    return [[wk + change for wk, change in zip(*rows)] for rows in zip(w, changes)]
+    return [list(map(operator.add, *rows)) for rows in zip(w, changes)]
 
 
 def not_at_default(settings: Settings) -> Settings:

@@ -16,7 +16,13 @@ from typing import TYPE_CHECKING, Any
 from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
 from neuralobj.engine import floats
-from neuralobj.engine.floats import can_compile, packed_outputs, seconds_an_update, train_in_python
+from neuralobj.engine.floats import (
+    can_compile,
+    learn,
+    packed_outputs,
+    seconds_an_update,
+    train_in_python,
+)
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.scheme.numbers import rows_to_scheme
@@ -32,6 +38,7 @@ __all__ = [
     "can_compile",
     "checkpoints",
     "cores",
+    "learn",
     "map_side_by_side",
     "outputs",
     "packed_outputs",

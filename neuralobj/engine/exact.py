@@ -114,7 +114,8 @@ def _exact_columns(w: Matrix) -> list[int]:
 
 
 def _all_small(numbers: Iterable[Any]) -> bool:
-    return all(type(x) is float or (type(x) is int and abs(x) <= SMALL) for x in numbers)
+    exact = [x for x in numbers if type(x) is not float]
+    return set(map(type, exact)) <= {int} and max(map(abs, exact), default=0) <= SMALL
 
 
 def _all_finite(w: Matrix) -> bool:

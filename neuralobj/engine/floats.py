@@ -9,9 +9,8 @@ from __future__ import annotations
 import os
 import sys
 from array import array
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from itertools import chain
 from typing import Any
@@ -21,7 +20,7 @@ from neuralobj.data import Examples, Vectors
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import unrolled
 from neuralobj.errors import InputError, shorten
-from neuralobj.kernel import Example, Matrix
+from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights
 from neuralobj.net import Net
 
 Step = Callable[[list[Net], int], list[Net]]  # trains some nets for some epochs
@@ -35,19 +34,29 @@ COMPILED_SPEED = 400  # on a large net, against plain Python
 
 # In examples.
 WORTH_UNROLLING = 500
-FEWEST_IN_A_CALL = 3  # fewer are over before the weights are in their variables, or packed
+FEWEST_IN_A_CALL = 3  # fewer are over before the weights could be packed
 LONGEST_STRETCH = 100_000  # compiled code is given the order of them all at once
 
 MOST_UNROLLED = 10_000  # weights; past this, unrolling takes seconds and gains little
 MOST_COUNTED = 1000  # rules and shapes
 
-_examples_so_far: Counter[Hashable] = Counter()
 _failures: list[str] = []  # why compiled code could not be used
 
 
 def seconds_an_update(shapes: Iterable[tuple[int, int]]) -> float:
     """Roughly, in plain Python, for matrices of these rows and columns."""
     return sum(units * (inputs * A_WEIGHT + A_UNIT) + A_LAYER for units, inputs in shapes)
+
+
+class Tally:
+    """The work so far on one function and shape."""
+
+    def __init__(self, function: Hashable, shapes: unrolled.Shapes) -> None:
+        self.examples, self.weights = 0, count_weights(shapes)
+        self.seconds = seconds_an_update(shapes)
+
+
+_tally = lru_cache(MOST_COUNTED)(Tally)
 
 
 def can_compile() -> bool:
@@ -62,18 +71,14 @@ def _forced() -> str:
     return forced
 
 
-def _what_pays(function: Hashable, net: Net, count: int) -> tuple[bool, bool]:
+def _what_pays(function: Hashable, weights: Weights, count: int) -> tuple[bool, bool]:
     """Whether unrolling does, and whether compiling does, for this many more examples."""
-    if count < FEWEST_IN_A_CALL:
-        return False, False
-    if len(_examples_so_far) > MOST_COUNTED:
-        _examples_so_far.clear()
-    shapes = tuple(net.shapes)
-    so_far = _examples_so_far[function, shapes] = _examples_so_far[function, shapes] + count
-    seconds = seconds_an_update(shapes)
+    tally = _tally(function, unrolled.shapes_of(weights))
+    tally.examples += count
+    is_worth_a_call = count >= FEWEST_IN_A_CALL and count * tally.seconds >= WORTH_CALLING
     return (
-        so_far >= WORTH_UNROLLING and count_weights(shapes) <= MOST_UNROLLED,
-        so_far * seconds >= WORTH_COMPILING and count * seconds >= WORTH_CALLING,
+        tally.examples >= WORTH_UNROLLING and tally.weights <= MOST_UNROLLED,
+        tally.examples * tally.seconds >= WORTH_COMPILING and is_worth_a_call,
     )
 
 
@@ -113,7 +118,7 @@ class Trainer:
         self, nets: list[Net], examples: Sequence[Examples], epochs: int, groups: int = 1
     ) -> None:
         counts = [len(each.rows) for each in examples]
-        unroll, compile = _what_pays(nets[0].rule, nets[0], sum(counts) * epochs * groups)
+        unroll, compile = _what_pays(nets[0].rule, nets[0].weights, sum(counts) * epochs * groups)
         step = _compiled(compile, lambda compiled: compiled.Trainer(nets, examples))
         self.is_compiled = step is not None
         self._step: Step = step or partial(_each_in_python, unroll, list(map(_pairs, examples)))
@@ -135,8 +140,14 @@ def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
 
 def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
     """The net after these epochs, in one stretch. It serves any rule, and compiles none."""
-    unroll, _ = _what_pays(net.rule, net, len(examples.rows) * epochs)
+    unroll, _ = _what_pays(net.rule, net.weights, len(examples.rows) * epochs)
     return _each_in_python(unroll, [_pairs(examples)], [net], epochs)[0]
+
+
+def learn(rule: Rule, weights: Weights, i: Vector, c: Vector, rate: float) -> Weights:
+    """rule(weights, i, c, rate), for a caller who may do that again and again."""
+    unroll, _ = _what_pays(rule, weights, 1)
+    return unrolled.train(rule, weights, [(i, c)], rate, 1) if unroll else rule(weights, i, c, rate)
 
 
 def _pairs(examples: Examples) -> list[Example]:
@@ -170,7 +181,7 @@ def packed_outputs(net: Net, inputs: Vectors) -> array[float]:
 
 def _outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Matrix | array[float]:
     """In whichever form the chosen way gives them."""
-    unroll, compile = _what_pays(net.forward, net, len(rows))
+    unroll, compile = _what_pays(net.forward, net.weights, len(rows))
     if len(rows) > 1 and (run := _compiled(compile, lambda it: it.forward_pass(net, inputs))):
         packed: array[float] = run(rows)
         return packed

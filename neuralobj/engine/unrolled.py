@@ -45,19 +45,19 @@ def train(
 ) -> Weights:
     """As kernel.train."""
     i, c = examples[0]
-    run = _unrolled_rule(rule, _shapes(weights), len(i), len(c), rate == 1)
+    run = _unrolled_rule(rule, shapes_of(weights), len(i), len(c), rate == 1)
     new: Weights = next(run(weights, turns(examples, epochs, random), rate, math.exp))
     return new
 
 
 def outputs(forward: Callable[..., Vector], weights: Weights, inputs: Iterable[Vector]) -> Matrix:
     """forward(weights, i) for each of the inputs."""
-    run = _unrolled_forward(forward, _shapes(weights))
+    run = _unrolled_forward(forward, shapes_of(weights))
     return list(run(weights, inputs, None, math.exp))[:-1]
 
 
-def _shapes(weights: Weights) -> Shapes:
-    return tuple((len(w), len(w[0])) for w in weights)
+def shapes_of(weights: Weights) -> Shapes:
+    return tuple([(len(w), len(w[0])) for w in weights])
 
 
 def _variables(name: str, *sizes: int) -> Any:

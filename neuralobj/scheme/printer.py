@@ -11,7 +11,8 @@ from neuralobj.scheme.numbers import from_scheme
 SMALLEST_POSITIONAL = 1e-4  # smaller floats print with an exponent
 LARGE_EXPONENT = 14  # and so do those from 1e14 up,
 MOST_PADDING = 3  # unless their digits need no more zeros than this to reach the point
-FEW_BITS = 30  # after the point; a float with more never lies halfway between two short forms
+LARGE = 10.0**LARGE_EXPONENT
+COARSE = 2.0**-30  # a float that is no multiple of this never lies halfway between two short forms
 
 
 def format_number(number: Any) -> str:
@@ -26,8 +27,8 @@ def format_number(number: Any) -> str:
 
 def format_float(x: float) -> str:
     """The shortest digits that read back as x, laid out as Racket does."""
-    is_positional = SMALLEST_POSITIONAL <= abs(x) < 10**LARGE_EXPONENT
-    if x == 0 or (is_positional and not (x * 2**FEW_BITS).is_integer()):
+    is_positional = SMALLEST_POSITIONAL <= abs(x) < LARGE
+    if x == 0 or (is_positional and not (x / COARSE).is_integer()):
         return repr(x)
     if not math.isfinite(x):
         return f"{x:+}.0"  # +inf.0, -inf.0 or +nan.0

@@ -4,7 +4,7 @@ import os
 import random
 import threading
 import weakref
-from collections import Counter
+from functools import cache
 
 import pytest
 from support import XOR, needs, python
@@ -183,7 +183,7 @@ def test_a_weight_of_minus_zero_keeps_its_sign(engine):
 @needs("llvmlite")
 def test_pieces_of_work_add_up_to_compiling(monkeypatch):
     monkeypatch.delenv("NEURALOBJ_ENGINE", raising=False)
-    monkeypatch.setattr(floats, "_examples_so_far", Counter())
+    monkeypatch.setattr(floats, "_tally", cache(floats.Tally))
     monkeypatch.setattr(floats, "seconds_an_update", lambda _: floats.WORTH_COMPILING / 1000)
     net = data_members(create_two_layer_net(2, 3, 1))
     trainers = [floats.Trainer([net], [examples_for(net, XOR)], 100) for _ in range(3)]
