@@ -3,7 +3,6 @@ import importlib.util
 import os
 import random
 import threading
-import weakref
 from functools import cache
 
 import pytest
@@ -162,14 +161,25 @@ def test_sizes_are_checked_before_machine_code_runs():
 
 
 @needs("llvmlite")
-def test_machine_code_is_given_back():
+def test_machine_code_is_given_back(monkeypatch):
+    from llvmlite.binding.newpassmanagers import NewPassManager
+
     from neuralobj.engine import compiled
 
-    net = data_members(create_two_layer_net(2, 3, 1))
-    owner = weakref.ref(compiled.Trainer([net], [examples_for(net, XOR)])._program._run.owner)
+    net, closed = data_members(create_two_layer_net(2, 3, 1)), []
+    compiled.shuffler()
     compiled._program.cache_clear()
     gc.collect()
-    assert owner() is None
+    for home, name in [(compiled.llvm, "_close"), (NewPassManager, "_dispose")]:
+        real = getattr(home, name)
+        monkeypatch.setattr(home, name, lambda *its, real=real: closed.append(real(*its)))
+    trainer = compiled.Trainer([net], [examples_for(net, XOR)])
+    trainer.circle = trainer
+    compiled._program.cache_clear()
+    assert len(closed) == 1
+    del trainer
+    gc.collect()
+    assert len(closed) == 2
 
 
 def test_a_weight_of_minus_zero_keeps_its_sign(engine):

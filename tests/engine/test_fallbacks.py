@@ -73,10 +73,10 @@ def test_another_exp_is_not_used():
 
 @needs("llvmlite")
 @pytest.mark.parametrize(
-    "fault", ["loops.INSTRUCTIONS['-'] = 'fadd'", "shuffle.ON_WORDS['+'] = 'sub'"]
+    "fault", ["values.INSTRUCTIONS['-'] = 'fadd'", "shuffle.ON_WORDS['+'] = 'sub'"]
 )
 def test_code_with_other_digits_is_not_used(expected, fault):
-    planted = f"from neuralobj.engine.compiled import loops, shuffle; {fault}"
+    planted = f"from neuralobj.engine.compiled import shuffle, values; {fault}"
     assert_said_once(python(f"{planted}\n{TRAIN}"), expected)
 
 
@@ -85,8 +85,8 @@ def test_a_forward_pass_with_other_digits_is_not_used():
     code = """
 import neuralobj
 from neuralobj.engine import floats
-from neuralobj.engine.compiled import loops
-floats.WORTH_COMPILING, loops.INSTRUCTIONS['/'] = 0, 'fmul'
+from neuralobj.engine.compiled import values
+floats.WORTH_COMPILING, values.INSTRUCTIONS['/'] = 0, 'fmul'
 print(neuralobj.create_two_layer_net(2, 3, 1, seed=1)('predict', [(0, 1)] * 100))
 """
     assert_said_once(python(code), python(code, NEURALOBJ_ENGINE="python").stdout)

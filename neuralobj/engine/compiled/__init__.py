@@ -40,7 +40,7 @@ class Trainer:
             _check_width(each.targets, len(net.weights[-1]))
         with _compiling:
             self._shuffle = shuffler()
-            kind = tuple(net.shapes), len(net.matrices), len(nets), float(net.rate == 1)
+            kind = tuple(net.shapes), len(net.matrices), len(nets), net.rate == 1
             self._program = _program(net.rule, *kind)
             if not self._program.is_trusted:
                 samples = [rows[:SAMPLE] for rows in self._rows]

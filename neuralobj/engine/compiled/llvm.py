@@ -3,8 +3,9 @@
 import ctypes
 import math
 import sys
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -93,15 +94,30 @@ class Function(ir.IRBuilder):
         name, features = _processor()
         target = binding.Target.from_default_triple()
         machine = target.create_target_machine(name, features, opt=2, jit=True)
-        code = binding.parse_assembly(str(self.module), binding.create_context())
-        code.triple, code.data_layout = machine.triple, str(machine.target_data)
-        options = binding.create_pipeline_tuning_options(speed_level=2)
-        options.loop_vectorization = options.slp_vectorization = False  # that is done already
-        passes = binding.create_pass_builder(machine, options)
-        passes.getModulePassManager().run(code, passes)
-        owner = binding.create_mcjit_compiler(code, machine)
-        owner.finalize_object()
+        context = binding.create_context()  # its own, as a shared one would keep its constants
+        module = binding.parse_assembly(str(self.module), context)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        _optimise(module, machine)
+        engine = binding.create_mcjit_compiler(module, machine)
+        engine.finalize_object()
         kinds = [C_TYPES[str(argument.type)] for argument in self.arguments]
-        run: Any = ctypes.CFUNCTYPE(ctypes.c_uint64, *kinds)(owner.get_function_address("run"))
-        run.owner = owner
+        run = ctypes.CFUNCTYPE(ctypes.c_uint64, *kinds)(engine.get_function_address("run"))
+        weakref.finalize(run, _close, engine, context).atexit = False  # a thread may be in it
         return run
+
+
+def _optimise(module: Any, machine: Any) -> None:
+    options = binding.create_pipeline_tuning_options(speed_level=2)
+    options.loop_vectorization = options.slp_vectorization = False  # that is done already
+    builder = binding.create_pass_builder(machine, options)
+    passes = builder.getModulePassManager()
+    passes.run(module, builder)
+    with suppress(AttributeError):  # llvmlite has this method, but its close() misses it
+        binding.newpassmanagers.NewPassManager._dispose(passes)
+        passes.detach()
+
+
+def _close(*owners: Any) -> None:
+    """In this order, which the garbage collector would not keep."""
+    for owner in owners:
+        owner.close()

@@ -29,33 +29,39 @@ class Part(NamedTuple):
 
 
 class Program:
-    """A forward pass, or with a `rate` a rule, for some nets side by side."""
+    """A rule for some nets side by side; or, with None for `rate_is_1`, a forward pass."""
 
     def __init__(
-        self, function: Callable[..., Any], shapes: Shapes, matrices: int, nets: int, rate: Any
+        self,
+        function: Callable[..., Any],
+        shapes: Shapes,
+        matrices: int,
+        nets: int,
+        rate_is_1: bool | None,
     ) -> None:
         self.shapes = [shapes[n % len(shapes)] for n in range(matrices)]  # changes follow weights
         self.is_trusted = False
-        loops, self._parts = Loops(nets), []
-        axes = _axes(shapes, nets)
+        loops, axes = Loops(nets), _axes(shapes, nets)
+        values = loops.values
+        self._parts: list[Part] = []
         weights: list[Any] = []
         for n, (_, columns) in enumerate(self.shapes):
             before, units = axes[n % len(shapes) :][:2]
             biases = columns - before.size
-            row = [*(loops.variable(units) for _ in range(biases)), loops.variable(units, before)]
+            row = [*(values.variable(units) for _ in range(biases)), values.variable(units, before)]
             spans = [*(slice(k, k + 1) for k in range(biases)), slice(biases, columns)]
-            self._parts += [Part(n, span, units, loops.arrays[x]) for span, x in zip(spans, row)]
+            self._parts += [Part(n, span, units, values.arrays[x]) for span, x in zip(spans, row)]
             weights.append([row])
-        i = loops.variable(axes[0])
-        if rate is None:
+        i = values.variable(axes[0])
+        if rate_is_1 is None:
             self._run = loops.forward(i, *function(weights, [i]))
         else:
-            c = loops.variable(axes[-1])
-            new = function(weights, [i], [c], 1.0 if rate == 1 else Recorded("rate"))
+            c = values.variable(axes[-1])
+            new = function(weights, [i], [c], 1.0 if rate_is_1 else Recorded("rate"))
             changes = {x: y for [old], [row] in zip(weights, new) for x, y in zip(old, row)}
             early = nets == 1 and shapes[0][0] * shapes[0][1] >= FEWEST_FOR_EARLY
             self._run = loops.train(i, c, changes, early)
-        self._size = loops.size
+        self._size = values.size
 
     def packed(self, nets: Sequence[Weights]) -> array[float]:
         """New memory that holds each net's matrices, from its first whole cache line."""
