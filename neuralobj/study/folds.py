@@ -20,7 +20,8 @@ def check_k(table: Table, k: int | None) -> int:
     """The number of folds."""
     groups = len(set(table.groups))
     if groups == 1:
-        raise InputError("all the rows are tied, as copies or by ids, so none can be held out")
+        advice = "; give --ignore for one of the id columns" if table.ids else ""
+        raise InputError(f"all the rows are tied together, so none can be held out{advice}")
     if k is not None and check_int("k", k, 2) > groups:
         noun = "row" if groups == len(table) else "group" if table.ids else "different row"
         raise InputError(f"k is {k}, but {counted(groups, noun)} allow {groups} at most")

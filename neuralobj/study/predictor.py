@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -24,8 +23,8 @@ from neuralobj.study.running import run
 from neuralobj.study.scales import Scale
 from neuralobj.tables import frames, new_rows
 from neuralobj.tables.codes import CODES, means_missing
-from neuralobj.tables.reading import DataFrame
-from neuralobj.tables.sheet import ColumnName, Sheet
+from neuralobj.tables.reading import DataFrame, refuse_options
+from neuralobj.tables.sheet import ColumnName, Options, Sheet, given
 from neuralobj.tables.table import Table
 
 if TYPE_CHECKING:
@@ -65,7 +64,10 @@ def load_predictor(path: FilePath) -> Predictor:
 
 
 class Predictor:
-    """Call it with a row, a list of rows, a DataFrame or a Path. A row is a list, or a dict."""
+    """Call it with a row, a list of rows, a DataFrame or a Path. A row is a list, or a dict.
+
+    With a Path, it takes read_data's `header`, `skip` and `encoding`.
+    """
 
     def __init__(self, schema: new_rows.Schema, fitted: Fitted) -> None:
         self.schema, self._fitted = schema, fitted
@@ -74,18 +76,18 @@ class Predictor:
         inputs = shorten(", ".join(self.schema.input_names), 500)
         return visible(f"<predictor of {self.schema.targets[0].name} from {inputs}>")
 
-    def __call__(self, rows: Rows) -> Any:
+    def __call__(self, rows: Rows, **options: Unpack[Options]) -> Any:
         """A label or a number, of the training data's own type, or a list of them."""
-        values, is_one = self._read(rows)
+        values, is_one = self._read(rows, options)
         answers = self.answers(values)
         return answers[0] if is_one else answers
 
-    def probabilities(self, rows: Rows) -> Shares | list[Shares]:
+    def probabilities(self, rows: Rows, **options: Unpack[Options]) -> Shares | list[Shares]:
         """For each row, every class's share of the nets' outputs. The shares add up to 1."""
         labels = self.schema.targets[0].labels
         if not labels:
             raise InputError("this predictor gives numbers; only classes have probabilities")
-        values, is_one = self._read(rows)
+        values, is_one = self._read(rows, options)
         outputs = (o for batch in self._outputs(values) for o in zip(*batch))
         shares = [dict(zip(labels, _shares(o))) for o in outputs]
         return shares[0] if is_one else shares
@@ -94,6 +96,11 @@ class Predictor:
         """As JSON, for load_predictor. It replaces only a saved predictor or an empty file."""
         text = saved.predictor_text(self.schema, self._fitted)
         write_document(path, text, saved.SAVED_PREDICTOR)
+
+    def sheet_in(self, path: FilePath, options: Options) -> Sheet:
+        refuse_options(options, "rows to predict", "header", "skip", "encoding")
+        text, skip = read_text(path, options.get("encoding")), given(options, "skip")
+        return new_rows.file_sheet(self.schema, text, path, options.get("header"), skip)
 
     def values_in(self, sheet: Sheet) -> list[list[Any]]:
         """For each input, the sheet's numbers or labels."""
@@ -111,17 +118,15 @@ class Predictor:
 
     def _outputs(self, values: list[list[Any]]) -> Iterator[list[Vector]]:
         for start in range(0, len(values[0]), BATCH):
-            pairs = zip(self.schema.inputs, values)
-            yield self._fitted.outputs(
-                [replace(c, values=x[start : start + BATCH]) for c, x in pairs]
-            )
+            pairs, batch = zip(self.schema.inputs, values), slice(start, start + BATCH)
+            yield self._fitted.outputs([replace(column, values=x[batch]) for column, x in pairs])
 
-    def _read(self, rows: Rows) -> tuple[list[list[Any]], bool]:
+    def _read(self, rows: Rows, options: Options) -> tuple[list[list[Any]], bool]:
         """The inputs' values, and whether they came as one row alone."""
         if isinstance(rows, os.PathLike):
             with errors_at(rows):
-                sheet = new_rows.file_sheet(self.schema, read_text(rows), rows)
-                return self.values_in(sheet), False
+                return self.values_in(self.sheet_in(rows, options)), False
+        refuse_options(options, "rows that are not in a file")
         if frames.is_frame(rows):
             return self.values_in(frames.frame_sheet(rows)), False
         if isinstance(rows, str) and len(self.schema.inputs) > 1:
@@ -140,22 +145,18 @@ def _checked(name: str, values: list[Any], scale: Scale, sheet: Sheet) -> list[A
     check_magnitude(name, max(map(abs, outside), default=0))
     for code in sorted(CODES.intersection(outside)):
         if means_missing(code, least, most):
-            _warn(f"in {name}, took {code:g} as missing")
+            new_rows.warn(f"in {name}, took {code:g} as missing")
             values = [None if x == code else x for x in values]
             outside = [x for x in outside if x != code]
     reach = FAR * (most - least)  # which is 0 for a constant column, and that has no effect
     if reach and (far := [x for x in outside if not least - reach <= x <= most + reach]):
         others = f", nor that of {counted(len(far) - 1, 'more such row')}" if far[1:] else ""
-        _warn(
+        new_rows.warn(
             f"{sheet.row_place(values.index(far[0]))}: {name} is {far[0]:g}, far outside the"
             f" {least:g} to {most:g} that it was trained on, so the answer cannot be"
             f" trusted{others}"
         )
     return values
-
-
-def _warn(message: str) -> None:
-    warnings.warn(visible(message), stacklevel=6)  # the predictor's caller
 
 
 def _shares(outputs: tuple[float, ...]) -> Vector:

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
@@ -19,6 +18,7 @@ from neuralobj.engine import Advance
 from neuralobj.errors import counted
 from neuralobj.extras.progress import progress
 from neuralobj.study.recipes import Recipe
+from neuralobj.tables.new_rows import warn
 from neuralobj.tables.table import Table
 
 Item = TypeVar("Item")
@@ -107,7 +107,7 @@ def _run_elsewhere(
                 advance(len(done[-1]))
         except BrokenExecutor:
             advance(0)
-            warnings.warn("a worker process was ended, so the rest runs here", stacklevel=4)
+            warn("a worker process was ended, so the rest runs here")
     return done
 
 

@@ -6,7 +6,7 @@ import statistics
 import pytest
 from support import XOR, needs
 
-from neuralobj import InputError, compare, create_two_layer_net, dataset, evaluate
+from neuralobj import InputError, compare, create_two_layer_net, dataset, evaluate, train_predictor
 
 FRUIT = "name,weight,colour,kind\n" + "".join(
     f"f{n},{'?' if n == 3 else 100 + n + 200 * (n > 9)},{'rgb'[n % 3]},"
@@ -115,3 +115,22 @@ def test_control_codes_are_shown_and_not_obeyed(write):
     result = evaluate(path, target=2, epochs=1, **QUICK)
     text = f"{result}{result.predictor()}{compare(path, target=2, epochs=1, **QUICK)}"
     assert "a\\x1b[2J" in text and text.replace("\n", "").isprintable()
+
+
+def test_the_options_for_tables_reach_every_tool(write):
+    rows = "".join(f"{n // 3},{n * 7 % 12}.5,{'ab'[n % 2]}\n" for n in range(12))
+    path = write(f"K\u00e4fig,x,y\n{rows}9,9,c\n".encode("cp1252"))
+    options = {
+        "target": "y",
+        "group": "K\u00e4fig",
+        "skip": [14],
+        "keep": [13],
+        "encoding": "cp1252",
+    }
+    result = evaluate(path, epochs=1, **options, **QUICK)
+    facts = result.as_dict()
+    assert (facts["rows"], facts["independent_rows"], facts["inputs"]) == (12, 4, ["x"])
+    (row,) = compare(path, epochs=1, plain=False, **options, **QUICK).as_dict()["rows"]
+    assert row["accuracy"] == facts["accuracy"]
+    predictor = train_predictor(path, epochs=1, hidden=2, seed=1, **options)
+    assert predictor.probabilities(3) == result.predictor().probabilities(3)

@@ -1,7 +1,9 @@
 import csv
 import enum
+import io
 import json
 import math
+import random
 import warnings
 
 import pytest
@@ -131,6 +133,41 @@ def test_predict_keeps_text_as_text_and_numbers_as_numbers(cli, write):
         ["'=1+1", "-5", "red", "apple"],
         ["007", "2e3", "green", "melon"],
     ]
+
+
+def test_predict_answers_every_row_that_is_not_empty(cli, write):
+    rows = ["Max,150,red", "Total,2000,pink", "Mean,,", '"Lee, ""Al""","1,900.5",green']
+    status, out, err = cli("predict", FIXTURE, write("name,grams,colour\n" + "\n,,\n".join(rows)))
+    answers = load_predictor(FIXTURE)([[150, "red"], [2000, None], [None, None], [1900.5, "green"]])
+    assert (status, out.splitlines()[1:]) == (0, [f"{r},{a}" for r, a in zip(rows, answers)])
+    assert "warning: line 4, column 3 (colour): 'pink'" in err
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_predict_s_output_reads_back_as_the_cells_that_came(cli, write, seed):
+    rng, table = random.Random(seed), io.StringIO()
+    notes = ["x" + "".join(rng.choices("a,\"\n;'", k=4)) + "y" for _ in range(20)]
+    rows = [[f"{rng.uniform(150, 900):.2f}", "red", note] for note in notes]
+    csv.writer(table).writerows([["grams", "colour", "a, b"], *rows])
+    found = list(csv.reader(io.StringIO(cli("predict", FIXTURE, write(table.getvalue()))[1])))
+    assert [row[:-1] for row in found] == [["grams", "colour", "a, b"], *rows]
+
+
+def test_a_new_file_takes_options(cli, write):
+    path = write(
+        "Gr\u00f6\u00dfe,grams,colour\n\u00e4,150,red\nnot a row\nb,2000,green\n".encode("cp1252")
+    )
+    out = cli("predict", FIXTURE, path, "--encoding", "cp1252", "--skip", 3)[1]
+    assert out.splitlines()[1:] == ["\u00e4,150,red,apple", "b,2000,green,melon"]
+    assert load_predictor(FIXTURE)(path, encoding="cp1252", skip=[3]) == ["apple", "melon"]
+    with pytest.raises(InputError, match="skip does not apply"):
+        load_predictor(FIXTURE)([[150, "red"]], skip=[1])
+
+
+def test_a_long_file_is_answered_in_order(monkeypatch):
+    rows, predictor = [[grams, "red"] for grams in range(200, 2000, 100)], load_predictor(FIXTURE)
+    monkeypatch.setattr("neuralobj.study.predictor.BATCH", 7)
+    assert predictor.probabilities(rows) == list(map(predictor.probabilities, rows))
 
 
 @pytest.mark.parametrize("labels", [(False, True), ("01", "02"), (1.0, 2.0), (3, "3")])
