@@ -3,112 +3,76 @@
 It knows the session's inputs and targets, which a program may echo, but never the right results.
 """
 
-import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
-from neuralobj.checker.labels import Labelled, Role
+from neuralobj.checker.labels import Cell, Role
 from neuralobj.checker.precision import most_decimals, shows
 from neuralobj.data import Examples
 from neuralobj.kernel import Matrix, Vector, sigmoid
 
-Cells = Sequence[Labelled]  # one column, from the first example to the last
+Column = list[Cell]  # from the first example to the last
 
-_NOT_OUTPUTS = (Role.ERROR, Role.OTHER_ERROR, Role.ASIDE)
-
-
-def output_columns(table: list[Cells], examples: Examples) -> tuple[list[list[Cells]], int]:
-    """Each way to pick the outputs, and how many columns it then leaves unaccounted for."""
-    width = examples.targets.width
-    unknown = _without_echoes(table, examples)
-    if len(unknown) < width:
-        return [], 0
-    if len(unknown) > 4 * width + 4:  # more than every error of every output would take
-        return [], 0
-    left_over = {}
-    for places in _choices(len(unknown), width):
-        outputs = [unknown[k] for k in places]
-        others = [column for k, column in enumerate(unknown) if k not in places]
-        derived = list(_derived(outputs, examples.targets.floats)) if others else []
-        left_over[places] = sum(
-            not (any(_is(c, d, outputs) for d in derived) or _is_sum(c, outputs)) for c in others
-        )
-    fewest = min(left_over.values())
-    picks = [[unknown[k] for k in places] for places, n in left_over.items() if n == fewest]
-    return picks, fewest
+ERRORS = (Role.ERROR, Role.OTHER_ERROR)
 
 
-def repeats_data(column: Cells, examples: Examples) -> bool:
-    """Whether the column repeats one of the session's inputs or targets."""
-    stated = [*zip(*examples.inputs.floats), *zip(*examples.targets.floats)]
-    return column[0].role is not Role.OUTPUT and any(_is(column, known) for known in stated)
+def output_columns(table: list[Column], examples: Examples) -> list[Column] | None:
+    """One for each output, if every other column is known for what it is."""
+    width, has_rows = examples.targets.width, len(table[0]) > 1
+    given = [*zip(*examples.inputs.floats), *zip(*examples.targets.floats)]
+    left = list(table)
 
+    def set_aside(columns: list[Column]) -> None:
+        for column in columns[: len(left) - width]:
+            left.remove(column)
 
-def _without_echoes(table: list[Cells], examples: Examples) -> list[Cells]:
-    """The columns that are not inputs, targets, row numbers, or labelled as something else."""
-    rows = len(table[0])
-    stated: list[Sequence[float]] = [*zip(*examples.inputs.floats), *zip(*examples.targets.floats)]
-    stated += [range(rows), range(1, rows + 1), [n / rows for n in range(1, rows + 1)]]
-    spare = len(table) - examples.targets.width
-    aside: set[int] = set()
     # A net that has converged prints its targets too, but at greater length.
-    for k in sorted(range(len(table)), key=lambda k: table[k][0].number.digits):
-        column = table[k]
-        is_count = all(cell.number.is_whole for cell in column) and any(
-            cell.number.value not in (0, 1) for cell in column
-        )  # which no sigmoid gives
-        if len(aside) == spare or (column[0].role is Role.OUTPUT and not is_count):
-            continue
-        echoed = next((known for known in stated if _is(column, known)), None)
-        if echoed is not None:
-            stated.remove(echoed)
-        if echoed is not None or is_count or all(cell.role in _NOT_OUTPUTS for cell in column):
-            aside.add(k)
-    # Beside those, one whole number in every row is a bias or a unit's number. Alone, it may be
-    # what a saturated net gives.
-    for k, column in enumerate(table):
-        is_constant = len({cell.number.value for cell in column}) == 1 and rows > 1
-        is_label = column[0].number.is_whole and column[0].role is not Role.OUTPUT
-        if 0 < len(aside) < spare and is_constant and is_label:
-            aside.add(k)
-    return [column for k, column in enumerate(table) if k not in aside]
+    for column in sorted(table, key=lambda column: column[0].number.digits):
+        echoed = next((values for values in given if _shows(column, values)), None)
+        if echoed and column[0].role not in (Role.OUTPUT, *ERRORS):
+            given.remove(echoed)
+            set_aside([column])
+    set_aside([column for column in left if _is_count(column)])
+    if has_rows:  # a lone example's own error is the test's
+        set_aside([column for column in left if all(cell.role in ERRORS for cell in column)])
+        whole = [column for column in left if all(cell.number.is_whole for cell in column)]
+        set_aside([column for column in whole if column[0].role is not Role.OUTPUT])
+        for outputs in (left[:width], left[:: len(left) // width][:width]):
+            set_aside(_own_errors([c for c in left if c not in outputs], outputs, examples))
+    set_aside([column for column, after in zip(left, left[width:]) if _is_sum(column, after)])
+    set_aside([column for column in left if column[0].role is Role.EXPECTED])
+    has_other = any(cell.role in ERRORS or _is_count([cell]) for column in left for cell in column)
+    return left if len(left) == width and not has_other else None
 
 
-def _choices(count: int, width: int) -> Iterator[tuple[int, ...]]:
-    """Places for the outputs: side by side, or each with the same few columns beside it."""
-    for step in range(1, count // width + 1):
-        for first in range(count - (width - 1) * step):
-            if step == 1 or (width > 1 and first < step):
-                yield tuple(range(first, first + width * step, step))
+def _is_count(column: Column) -> bool:
+    """Whole numbers that no sigmoid gives."""
+    is_whole = all(cell.number.is_whole for cell in column)
+    return is_whole and any(cell.number.value not in (0, 1) for cell in column)
 
 
-def _derived(outputs: list[Cells], targets: Matrix) -> Iterator[Vector]:
-    """Columns that a program could work out from its own outputs: errors, and classes."""
+def _is_sum(column: Column, outputs: Column) -> bool:
+    return _shows(outputs, [sigmoid(cell.number.value) for cell in column], _slack([column]))
+
+
+def _own_errors(columns: list[Column], outputs: list[Column], examples: Examples) -> list[Column]:
+    """The columns that the program could have worked out from these outputs."""
     rows = [[cell.number.value for cell in row] for row in zip(*outputs)]
-    if not all(0 <= o <= 1 for row in rows for o in row):
-        return
-    misses = [[c - o for c, o in zip(*pair)] for pair in zip(targets, rows)]
+    errors = list(_errors(examples.targets.floats, rows)) if columns else []
+    return [c for c in columns if any(_shows(c, error, _slack(outputs)) for error in errors)]
+
+
+def _slack(sources: list[Column]) -> float:
+    """For what is worked out from these rounded numbers."""
+    return 2 * len(sources) * 0.1 ** max(3, most_decimals(cell.number for cell in sources[0]))
+
+
+def _errors(targets: Matrix, outputs: Matrix) -> Iterator[Vector]:
+    misses = [[c - o for c, o in zip(*rows)] for rows in zip(targets, outputs)]
     for miss in zip(*misses):
-        yield from ([x * sign for x in miss] for sign in (1, -1))
-        yield from ([x * x * share for x in miss] for share in (1, 0.5))
-        yield list(map(abs, miss))
-    for share in (1, 0.5, 1 / len(outputs)):
-        squares = [share * sum(x * x for x in miss) for miss in misses]
-        yield from (squares, list(accumulate(squares)), list(map(math.sqrt, squares)))
-    yield from ([float(o >= 0.5) for o in column] for column in zip(*rows))
-    yield from ([float(o > 0.5) for o in column] for column in zip(*rows))
-    for table in (rows, targets):
-        yield from ([row.index(max(row)) + first for row in table] for first in (0.0, 1.0))
+        yield from (list(miss), [-x for x in miss], list(map(abs, miss)), [x * x for x in miss])
+    for share in (1, 0.5, 1 / len(targets[0])):
+        yield [share * sum(x * x for x in miss) for miss in misses]
 
 
-def _is_sum(column: Cells, outputs: list[Cells]) -> bool:
-    """Whether an output is the sigmoid of this column."""
-    squashed = [sigmoid(cell.number.value) for cell in column]
-    return any(_is(output, squashed, [column]) for output in outputs)
-
-
-def _is(column: Cells, values: Sequence[float], source: Sequence[Cells] = ()) -> bool:
-    """Whether the column shows these values, which may come from the rounded `source`."""
-    decimals = most_decimals(cell.number for cells in source for cell in cells)
-    slack = 2 * len(source) * 0.1**decimals if decimals > 1 else 0
+def _shows(column: Column, values: Sequence[float], slack: float = 0.0) -> bool:
     return all(shows(cell.number, x, slack) for cell, x in zip(column, values))

@@ -1,323 +1,231 @@
-"""Decides which of an output's numbers are the answer, from the layout alone.
+"""Decides which of an output's numbers are its results, in one pass, from the layout alone.
 
-Each block of the reference (a test's outputs, its error, or a line of a trace) has candidates in
-the output, and each candidate a merit. The best way to place the blocks in order is the reading.
-Nothing here may look at the right results: a wrong port can print them beside its own.
+Each slot takes the next numbers that could be its own. Whatever is passed over must be harmless,
+or else it is a stray, and then the output cannot pass. Nothing here may look at the right results:
+a wrong port can print them beside its own.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from functools import cache
+from itertools import chain, groupby
 from typing import NamedTuple
 
-from neuralobj.checker.columns import output_columns, repeats_data
-from neuralobj.checker.labels import Labelled, Role
-from neuralobj.checker.precision import shows
-from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Slot
+from neuralobj.checker.columns import ERRORS, Column, output_columns
+from neuralobj.checker.labels import Cell, Role
+from neuralobj.checker.precision import most_decimals, shows
+from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Reference, Slot
 from neuralobj.checker.scanner import Number
 
-# The merit of taking one number, by its role. Candidates of equal merit are rivals.
-_AS_OUTPUT = {Role.ERROR: -100, Role.OTHER_ERROR: -100, Role.ASIDE: -100}
-_AS_ERROR = {Role.ERROR: 100, Role.EXPECTED: 100, Role.OTHER_ERROR: 75, Role.ASIDE: -100}
-USUAL = 100
-UNLABELLED_ERROR = 50
-LIKELY_ECHO = -25  # for a whole number, or one that the session states
-NAMED_IN_A_TRACE = 50
-BEFORE_ITS_AVERAGE = -25
-UNEVEN = -100  # for a table whose rows are not laid out alike
-ACCOUNTED_FOR = 1  # for each other column of a table that is known for what it is
-STUCK = (0, 0.5, 1)  # outputs of a broken net, which a session may well state too
-
+SHORT = 2  # decimals, as in a setting or a version
 MOST_OTHER_NUMBERS = 5000  # besides logs and the like; and, for each one expected:
 MOST_FOR_EACH = 10
+COLUMNS_AN_OUTPUT = 5  # itself, its target, its expected value and its errors
+OTHER_COLUMNS = 4
 
-
-class Candidate(NamedTuple):
-    start: int
-    end: int
-    merit: int
-    cells: Sequence[Labelled]
-    is_table: bool = False  # even, and no echo: it would do as a test's outputs
-
-    @property
-    def called_expected(self) -> int:
-        """How many of its numbers are labelled as expected."""
-        return sum(cell.role is Role.EXPECTED for cell in self.cells)
+Table = tuple[list[Cell], list[Column]]  # all its cells, and its columns of outputs
 
 
 class Reading(NamedTuple):
-    taken: dict[int, list[Number]]  # by block; those of a partial trace are missing
-    rivals: list[tuple[int, list[Number]]]  # other numbers that a block could be
-    other_errors: list[tuple[int, list[Number]]]  # those that an error could be, but less likely
-    is_tied: bool  # whether no label favours the numbers taken over their rivals
-    strays: list[Number]  # numbers that look like results, and have no place
-    is_clear: bool  # whether every block fits well
-    is_own: bool  # whether no number taken is labelled as expected
+    taken: dict[int, list[Number]]  # by slot; those that a trace leaves out are missing
+    strays: Sequence[Number] = ()  # numbers that could be results, and have no place
+    is_own: bool = True  # whether no number taken is labelled as expected
 
 
-def read_layout(slots: list[Slot], cells: list[Labelled], stated: set[float]) -> Reading | None:
-    """The reading, or None if the output has too few numbers or far too many."""
-    expected = sum(slot.size for slot in slots)
-    most = MOST_OTHER_NUMBERS + expected * (MOST_FOR_EACH + max(slot.n_in for slot in slots))
-    if len(cells) > most:
-        cells = [cell for cell in cells if cell.role is not Role.ASIDE]
-    if len(cells) > most:
-        return None
-    finder = _Finder(cells, stated)
-    plans = [dict.fromkeys(range(len(slots)), False), *_labelled_plans(slots, cells)]
-    plans += _errors_first(slots, cells, stated)
-    best: tuple[int, dict[int, list[Candidate]]] | None = None
-    for plan in plans:
-        placed = _place([finder.candidates(slots[n], by_name) for n, by_name in plan.items()])
-        if placed and (best is None or placed[0] > best[0]):
-            best = placed[0], dict(zip(plan, placed[1]))
-    return _reading(best[1], slots, finder) if best else None
+class TooFew(Exception):
+    pass
 
 
-def results_in(cells: list[Labelled], stated: set[float]) -> list[Number]:
+def read_layout(reference: Reference, cells: list[Cell]) -> Reading | None:
+    """None if the numbers do not fill the slots, even with those that seemed to be asides."""
+    unlabelled = [c._replace(role=Role.UNKNOWN) if c.role is Role.ASIDE else c for c in cells]
+    for its_cells in (cells, unlabelled) if reference.slots else ():
+        try:
+            return Reader(reference, its_cells).read()
+        except TooFew:
+            continue
+    return None
+
+
+def results_in(reference: Reference, cells: list[Cell]) -> list[Number]:
     """The numbers that look like results, for an output that has no reading."""
-    kept = (cell for cell in cells if cell.role is not Role.ASIDE)
-    return [c.number for c in kept if c.number.value == 0.5 or not _may_be_echo(c, stated)]
+    reader = Reader(reference, cells)
+    return [cell.number for cell in reader.plain if not reader.is_minor(cell)]
 
 
-def _may_be_echo(cell: Labelled, stated: set[float]) -> bool:
-    """Whether it could be a count or the session's own data, and no label calls it a result."""
-    is_result = cell.role in (Role.OUTPUT, Role.ERROR)
-    return not is_result and (cell.number.is_whole or abs(cell.number.value) in stated)
+class Reader:
+    def __init__(self, reference: Reference, cells: list[Cell]) -> None:
+        self.slots, self.stated, self.cells = reference.slots, reference.stated, cells
+        self.plain = [cell for cell in cells if cell.role is not Role.ASIDE]
+        self.at = 0  # the place of the next cell
+        self.taken: dict[int, list[Cell]] = {}
+        self.known: set[int] = set()  # the places of a table's other columns
+        self.to_come = sum(slot.size for slot in self.slots)
+        self.to_come_in_tests = sum(slot.size for slot in self.slots if slot.examples)
 
+    def read(self) -> Reading | None:
+        widest = max(slot.examples.inputs.width if slot.examples else 0 for slot in self.slots)
+        if len(self.plain) > MOST_OTHER_NUMBERS + self.to_come * (MOST_FOR_EACH + widest):
+            return None
+        first = next((cell for cell in self.plain if not self.is_minor(cell)), None)
+        has_errors_first = first and first.role is Role.ERROR and self.slots[0].kind == OUTPUT
+        for _, same_step in groupby(range(len(self.slots)), lambda n: self.slots[n].step):
+            slots = list(same_step)
+            kind = self.slots[slots[0]].kind
+            if kind == TRACE and self._take_by_labels(slots):
+                continue
+            for n in reversed(slots) if kind == OUTPUT and has_errors_first else slots:
+                take = {OUTPUT: self._outputs, ERROR: self._error}.get(self.slots[n].kind)
+                self.taken[n] = (take or self._listing)(self.slots[n])
+                self.to_come -= self.slots[n].size
+                self.to_come_in_tests -= self.slots[n].size if take else 0
+        taken = {n: [cell.number for cell in self.taken[n]] for n in sorted(self.taken)}
+        is_own = not any(map(_is_called_expected, chain(*self.taken.values())))
+        return Reading(taken, list(self._strays()), is_own)
 
-class _Finder:
-    """Finds the candidates for each block."""
+    def _next_plain(self) -> int:
+        return bisect_left(self.plain, self.at, key=lambda cell: cell.place)
 
-    def __init__(self, cells: list[Labelled], stated: set[float]) -> None:
-        self.cells, self.stated = cells, stated
-        self.doubts = [LIKELY_ECHO if _may_be_echo(cell, stated) else 0 for cell in cells]
-        self._found: dict[object, list[Candidate]] = {}
+    def _is_given(self, cell: Cell) -> bool:
+        return cell.number.is_whole or abs(cell.number.value) in self.stated
 
-    def candidates(self, slot: Slot, by_name: bool = False) -> list[Candidate]:
-        key = slot.kind, slot.size, slot.quantity, by_name, id(slot.examples)
-        if key not in self._found:
-            if slot.kind == OUTPUT:
-                self._found[key] = list(self._tables(slot))
-            elif slot.kind == ERROR:
-                self._found[key] = list(self._errors(slot))
-            else:
-                self._found[key] = list(self._trace_lines(slot, by_name))
-        return self._found[key]
+    def is_minor(self, cell: Cell) -> bool:
+        """A count, the session's own data or a short remark, which no label calls a result."""
+        is_result = cell.role in (Role.OUTPUT, Role.ERROR) and cell.number.words
+        is_remark = cell.number.words and _is_short(cell)
+        return not is_result and bool(self._is_given(cell) or is_remark)
 
-    def _errors(self, slot: Slot) -> Iterator[Candidate]:
-        rows = len(slot.examples.rows) if slot.examples else 1
-        for n, cell in enumerate(self.cells):
-            merit = _AS_ERROR.get(cell.role, UNLABELLED_ERROR) + self.doubts[n]
-            average = cell.number.value / rows
-            others = (other for other in self.cells[n + 1 : n + 3] if other.role is Role.ERROR)
-            if rows > 1 and any(shows(other.number, average) for other in others):
-                merit += BEFORE_ITS_AVERAGE
-            yield Candidate(n, n + 1, merit, [cell])
+    def _outputs(self, slot: Slot) -> list[Cell]:
+        """The first table that is neither a heading nor a list of the data; or else the first."""
+        start, tables = self._next_plain(), list[Table]()
+        while start < len(self.plain):
+            cell, skip = self.plain[start], 1
+            if (cell.starts_line or not tables) and (table := self._table(slot, start)):
+                cells, outputs = table
+                tables.append(table)
+                second_row = cells[len(cells) // slot.rows % len(cells)]
+                if all(self._is_data(cell) or _is_called_expected(cell) for cell in outputs[0]):
+                    skip = len(cells) if all(map(self._can_pass, cells)) else 1
+                elif not self.is_minor(cell) or cell.line_words == second_row.line_words:
+                    tables = [table]
+                    break
+            if not self._can_pass(cell):
+                break
+            start += skip
+        if not tables:
+            raise TooFew
+        cells, outputs = tables[0]
+        self.at = cells[-1].place + 1
+        self.known.update(cell.place for cell in cells if cell.role is not Role.EXPECTED)
+        return list(chain(*zip(*outputs)))
 
-    def _trace_lines(self, slot: Slot, by_name: bool) -> Iterator[Candidate]:
-        for start in range(len(self.cells) - slot.size + 1):
-            end = start + slot.size
-            cells = self.cells[start:end]
-            names = {cell.quantity for cell in cells}
-            merit = USUAL * slot.size + sum(self.doubts[start:end])
-            if names == {slot.quantity}:
-                yield Candidate(start, end, merit + NAMED_IN_A_TRACE * slot.size, cells)
-            elif not by_name:
-                is_uneven = names != {None} or any(cell.gap.last_word for cell in cells[1:])
-                yield Candidate(start, end, merit + (UNEVEN if is_uneven else 0), cells)
+    def _is_data(self, cell: Cell) -> bool:
+        return self.is_minor(cell) and _is_short(cell) and cell.number.value != 0.5
 
-    def _tables(self, slot: Slot) -> Iterator[Candidate]:
-        """Runs of numbers with a row for each example, and the outputs among its columns."""
+    def _can_pass(self, cell: Cell) -> bool:
+        return self.is_minor(cell) or cell.role in (Role.EXPECTED, *ERRORS)
+
+    def _table(self, slot: Slot, start: int) -> Table | None:
+        """The widest that starts here."""
         assert slot.examples
-        cells, width = self.cells, slot.examples.targets.width
-        rows = slot.size // width
-        for stride in range(width, min(len(cells) // rows, 2 * slot.n_in + 8 * width + 8) + 1):
-            # How many gaps so far differ from the one a row further on.
-            uneven = [0]
-            for cell, below in zip(cells, cells[stride:]):
-                uneven.append(uneven[-1] + (cell.gap != below.gap))
-            for start in range(len(cells) - rows * stride + 1):
-                end = start + rows * stride
-                is_even = rows == 1 or uneven[end - stride] == uneven[start + 1]
-                if stride == width or (is_even and self._is_row(start, stride)):
-                    yield from self._table(slot, start, end, stride, is_even)
-
-    def _is_row(self, start: int, stride: int) -> bool:
-        """Whether a row with more than outputs in it could lie here, going by the line breaks."""
-        row, after = self.cells[start : start + stride], self.cells[start + stride :][:1]
-        starts_lines = [cell.gap.has_line_break for cell in row[1:]]
-        if not any(starts_lines):
-            return row[0].gap.has_line_break or not (after and after[0].gap.has_line_break)
-        is_plain_list = len({cell.gap for cell in row[1:] + after}) == 1
-        return (
-            row[0].gap.has_line_break
-            and all(cell.gap.has_line_break for cell in after)
-            and not is_plain_list
-        )
-
-    def _table(
-        self, slot: Slot, start: int, end: int, stride: int, is_even: bool
-    ) -> Iterator[Candidate]:
-        assert slot.examples
-        table = [self.cells[start + k : end : stride] for k in range(stride)]
-        first = table[0][0]
-        if len(table[0]) > 1 and first.role is Role.REMARK:  # a number in a title is no first row
-            below = table[0][1].gap
-            if below.has_line_break and below.last_word != first.gap.last_word:
-                is_even = False
-        picks, unknown = output_columns(list(table), slot.examples)
-        if not picks:
-            return
-        choices = [[cell for row in zip(*columns) for cell in row] for columns in picks]
-        merit = max(sum(map(self._as_output, cells)) for cells in choices)  # so that all are rivals
-        merit += ACCOUNTED_FOR * (stride - slot.width - unknown) + (0 if is_even else UNEVEN)
-        for columns, cells in zip(picks, choices):
-            has_echo = any(repeats_data(column, slot.examples) for column in columns) or any(
-                abs(x := cell.number.value) in self.stated and x not in STUCK for cell in cells
-            )
-            yield Candidate(start, end, merit, cells, is_even and merit > 0 and not has_echo)
-
-    def _as_output(self, cell: Labelled) -> int:
-        doubt = LIKELY_ECHO if _may_be_echo(cell, self.stated) else 0
-        return _AS_OUTPUT.get(cell.role, USUAL) + doubt
-
-
-def _labelled_plans(slots: list[Slot], cells: list[Labelled]) -> Iterator[dict[int, bool]]:
-    """For a trace that names its quantities: the blocks that it prints, in its own order.
-
-    A plan says of each block whether it must be taken by name.
-    """
-    traced = [n for n, slot in enumerate(slots) if slot.kind == TRACE]
-    if not traced:
-        return
-    known = {slots[n].quantity for n in traced}
-    updates = len({slots[n].update for n in traced if slots[n].step == slots[traced[0]].step})
-    names = [name for name, _ in groupby(cell.quantity for cell in cells if cell.quantity in known)]
-    cycles = (
-        names[start : start + length]
-        for length in range(len(known), 0, -1)
-        for start in range(len(names) - length + 1)
-        if length == 1 or names[start:][: length * updates] == names[start:][:length] * updates
-    )
-    cycle = next((cycle for cycle in cycles if len(set(cycle)) == len(cycle)), None)
-    if cycle:
-        kept = [n for n, slot in enumerate(slots) if slot.kind != TRACE or slot.quantity in cycle]
-
-        def place(n: int) -> tuple[int, int, int]:
-            slot = slots[n]
-            return slot.step, slot.update, cycle.index(slot.quantity) if slot.kind == TRACE else n
-
-        yield {n: slots[n].kind == TRACE for n in sorted(kept, key=place)}
-
-
-def _errors_first(
-    slots: list[Slot], cells: list[Labelled], stated: set[float]
-) -> Iterator[dict[int, bool]]:
-    """For an output whose results start with a labelled error: each error before its outputs."""
-    results = (c for c in cells if c.role is not Role.ASIDE and not _may_be_echo(c, stated))
-    first = next(results, None)
-    if first and first.role is Role.ERROR:
-        order = sorted(range(len(slots)), key=lambda n: (slots[n].step, slots[n].kind != ERROR))
-        yield dict.fromkeys(order, False)
-
-
-def _place(options: list[list[Candidate]]) -> tuple[int, list[list[Candidate]]] | None:
-    """The greatest merit of one candidate for each block in order, and all that can reach it."""
-    before = _best_so_far(options)
-    backwards = [[c._replace(start=-c.end, end=-c.start) for c in block] for block in options]
-    after = _best_so_far(backwards[::-1])[::-1]
-    totals = [
-        {k: merit + after[n][k] - block[k].merit for k, merit in before[n].items() if k in after[n]}
-        for n, block in enumerate(options)
-    ]
-    if not all(totals):
+        room = len(self.plain) - start - (self.to_come_in_tests - slot.size)
+        widest = slot.examples.inputs.width + COLUMNS_AN_OUTPUT * slot.width + OTHER_COLUMNS
+        for width in range(min(widest, room // slot.rows), slot.width - 1, -1):
+            end = start + width * slot.rows
+            pairs = ((self.plain[k], self.plain[k + width]) for k in range(start + 1, end - width))
+            if width == slot.width or all(a.starts_line == b.starts_line for a, b in pairs):
+                table = [self.plain[first:end:width] for first in range(start, start + width)]
+                if outputs := output_columns(table, slot.examples):
+                    return self.plain[start:end], outputs
         return None
-    best = max(totals[0].values())
-    return best, [
-        [block[k] for k, total in its_totals.items() if total == best]
-        for block, its_totals in zip(options, totals)
-    ]
+
+    def _error(self, slot: Slot) -> list[Cell]:
+        """The next number that is no remark, or the average that follows it if it is a total."""
+        k, last = self._next_plain(), len(self.plain) - self.to_come_in_tests
+        if k > last:
+            raise TooFew
+        while k < last and self.plain[k].line_words and self._is_beside_error(self.plain[k]):
+            k += 1
+        cell, after = self.plain[k], self.plain[min(k + 1, last)]
+        is_total = slot.rows > 1 and shows(after.number, cell.number.value / slot.rows)
+        if after.role is Role.ERROR and (is_total or cell.role is Role.OTHER_ERROR):
+            self.known.add(cell.place)
+            cell = after
+        self.at = cell.place + 1
+        if not after.line_words and shows(cell.number, after.number.value):
+            self.at = after.place + 1  # a REPL shows it once more, as the value returned
+        return [cell]
+
+    def _is_beside_error(self, cell: Cell) -> bool:
+        return cell.role is Role.EXPECTED or (self.is_minor(cell) and cell.role not in ERRORS)
+
+    def _listing(self, slot: Slot) -> list[Cell]:
+        """The next numbers, for a line of a trace or a displayed value."""
+        last = len(self.cells) - self.to_come
+        while self.at < last and self._is_beside_listing(self.cells[self.at]):
+            self.at += 1
+        self.at += slot.size
+        if self.at > len(self.cells):
+            raise TooFew
+        return self.cells[self.at - slot.size : self.at]
+
+    def _is_beside_listing(self, cell: Cell) -> bool:
+        is_other = cell.role is Role.ASIDE or self._can_pass(cell)
+        return is_other and bool(cell.line_words) and not cell.quantity
+
+    def _take_by_labels(self, slots: list[int]) -> bool:
+        """Take a trace, if each of its updates names the same quantities."""
+        waiting: dict[str | None, list[int]] = {}  # each quantity's slots, the next one last
+        for n in reversed(slots):
+            waiting.setdefault(self.slots[n].quantity, []).append(n)
+        taken, named, at, update = {}, set(), self.at, 0
+        while at < len(self.cells):
+            cell = self.cells[at]
+            if (its := waiting.get(cell.quantity)) and self.slots[its[-1]].update >= update:
+                slot = self.slots[n := its.pop()]
+                taken[n], at, update = self.cells[at : at + slot.size], at + slot.size, slot.update
+                named.add(cell.quantity)
+                if [other.quantity for other in taken[n]] != [cell.quantity] * slot.size:
+                    return False
+            elif named and not any(map(waiting.get, named)):
+                break
+            elif cell.role is Role.ASIDE or self._can_pass(cell):
+                at += 1
+            else:
+                return False
+        if not named or any(map(waiting.get, named)):
+            return False
+        self.taken |= taken
+        self.at, self.to_come = at, self.to_come - sum(self.slots[n].size for n in slots)
+        return True
+
+    def _strays(self) -> Iterator[Number]:
+        """Harmless are minor numbers, and those that repeat an error, or the results in order."""
+        taken = sorted(chain(*self.taken.values()), key=lambda cell: cell.place)
+        errors = [cells[0] for n, cells in self.taken.items() if self.slots[n].kind == ERROR]
+        has_labelled_errors = all(cell.role is Role.ERROR for cell in errors)
+        error_decimals = most_decimals(cell.number for cell in errors)
+        errors_to = cache(lambda decimals: {round(e.number.value, decimals) for e in errors})
+        used = self.known | {cell.place for cell in taken}
+        remarks, later = [], (cell.number for cell in taken)
+        for cell in (cell for cell in self.plain if cell.place not in used):
+            number, decimals = cell.number, min(cell.number.decimals or 99, error_decimals)
+            if self.is_minor(cell):
+                remarks += [] if self._is_given(cell) else [number]
+            elif not (
+                (cell.role is Role.OTHER_ERROR and has_labelled_errors)
+                or round(number.value, max(SHORT, decimals)) in errors_to(max(SHORT, decimals))
+                or any(shows(number, x.value) or shows(x, number.value) for x in later)
+            ):
+                yield number
+        if len(remarks) > max(SHORT, len(taken) / 2):  # as many as results would be
+            yield from remarks
 
 
-def _best_so_far(options: list[list[Candidate]]) -> list[dict[int, int]]:
-    """For each candidate that can be reached, the greatest merit of the blocks up to it."""
-    merits: list[dict[int, int]] = []
-    ends, bests = [-float("inf")], [0]  # the greatest merit that ends by each place
-    for block in options:
-        reached = {}
-        for k, candidate in enumerate(block):
-            if earlier := bisect_left(ends, candidate.start + 1):
-                reached[k] = bests[earlier - 1] + candidate.merit
-        merits.append(reached)
-        ends, bests = [], []
-        for end, merit in sorted((block[k].end, merit) for k, merit in reached.items()):
-            if not bests or merit > bests[-1]:
-                ends.append(end)
-                bests.append(merit)
-    return merits
+def _is_short(cell: Cell) -> bool:
+    return cell.number.decimals is not None and cell.number.decimals <= SHORT
 
 
-def _reading(best: dict[int, list[Candidate]], slots: list[Slot], finder: _Finder) -> Reading:
-    """Of equals, take those that no label calls expected. The others are their rivals."""
-    chosen: dict[int, Candidate] = {}
-    rivals: dict[int, list[Candidate]] = defaultdict(list)
-    is_tied = False
-    for n, equals in best.items():
-        chosen[n], *rivals[n] = sorted(equals, key=lambda c: (c.called_expected, c.start))
-        equally = (c for c in rivals[n] if c.called_expected == chosen[n].called_expected)
-        is_tied = is_tied or any(_values(c) != _values(chosen[n]) for c in equally)
-    used = {k for equals in best.values() for c in equals for k in range(c.start, c.end)}
-    # A whole other table anywhere could be the port's own results, however it is labelled.
-    strays = [
-        cell.number
-        for slot in slots
-        if slot.kind == OUTPUT and slot.size > 1
-        for table in finder.candidates(slot)
-        if table.is_table
-        and not table.called_expected
-        and used.isdisjoint(range(table.start, table.end))
-        for cell in table.cells
-        if cell.role in (Role.BARE, Role.OUTPUT) or not cell.number.is_whole
-    ]
-    shown = {cell.number.text for c in chosen.values() for cell in c.cells}  # a REPL repeats them
-    strays += [
-        cell.number
-        for k, cell in enumerate(finder.cells)
-        if k not in used and cell.role in (Role.BARE, Role.OUTPUT) and not finder.doubts[k]
-    ]
-    return Reading(
-        {n: _numbers(c) for n, c in sorted(chosen.items())},
-        [(n, _numbers(c)) for n, its_rivals in rivals.items() for c in its_rivals],
-        list(_other_errors(chosen, slots, finder)),
-        is_tied,
-        sorted({n for n in strays if n.text not in shown}, key=lambda n: (n.line, n.span)),
-        all(c.merit > 0 for c in chosen.values()),
-        not any(_is_called_expected(cell) for c in chosen.values() for cell in c.cells),
-    )
-
-
-def _other_errors(
-    chosen: dict[int, Candidate], slots: list[Slot], finder: _Finder
-) -> Iterator[tuple[int, list[Number]]]:
-    starts = [0, *(candidate.end for candidate in chosen.values())]
-    ends = [*(candidate.start for candidate in chosen.values()), len(finder.cells)]
-    for n, start, end in zip(chosen, starts, ends[1:]):
-        if slots[n].kind == ERROR:
-            for other in finder.candidates(slots[n])[start:end]:
-                if other.merit > 0 and not other.called_expected and other != chosen[n]:
-                    yield n, _numbers(other)
-
-
-def _is_called_expected(cell: Labelled) -> bool:
+def _is_called_expected(cell: Cell) -> bool:
     """By words of its own, since outputs may follow "target 0.9" with none."""
     return cell.role is Role.EXPECTED and bool(cell.number.words)
-
-
-def _numbers(candidate: Candidate) -> list[Number]:
-    return [cell.number for cell in candidate.cells]
-
-
-def _values(candidate: Candidate) -> list[str]:
-    return [repr(cell.number.value) for cell in candidate.cells]

@@ -1,192 +1,191 @@
-"""The catalogue of mistakes. To add one, give it a row here, and say what it does to a Port."""
+"""The catalogue. A mistake has an id and a fix, and each of its forms a wording and some edits.
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+What an edit is given, besides the right value, is in port.py and replay.py.
+"""
 
-from neuralobj.checker import variations as vary
-from neuralobj.checker.port import Port
+from collections.abc import Callable
+from itertools import chain, product
 
-SINGLE, TWO, BOTH = (1,), (2,), (1, 2)  # the layers of the nets that a mistake can happen in
+from neuralobj.checker.port import HIDDEN, OUTPUT, Change, Mistake
+from neuralobj.kernel import Matrix, Vector, Weights, sigmoid
 
-
-class Mistake(NamedTuple):
-    """One form of a mistake. If its description has a {}, `change` takes a value to be found."""
-
-    id: str
-    nets: tuple[int, ...]
-    description: str
-    change: Callable[..., Port]
-    value: float | None = None
-
-    @property
-    def needs_value(self) -> bool:
-        return "{}" in self.description and self.value is None
-
-    def apply(self, port: Port) -> Port:
-        return self.change(port) if self.value is None else self.change(port, self.value)
+SINGLE, TWO, BOTH = (1,), (2,), (1, 2)
+CATALOGUE: list[Mistake] = []
 
 
-FIXES = {
-    "batch": "change the weights after each example",
-    "reversed-order": "take them first to last",
-    "skipped-example": "learn from every example in every epoch",
-    "epochs": "make one pass over the examples for each epoch; this session has {epochs}",
-    "learning-rate": "add {learning_rate} * (delta * x) to each weight, with no other factor",
-    "no-rate": "multiply the updates of both V and W by the rate",
-    "momentum": "leave the momentum term out",
-    "initial-weights": "start {starting_weights}",
-    "no-derivative": "multiply each unit's error by o * (1 - o), where o is its output",
-    "sigmoid-twice": "use o * (1 - o), since o has been through the sigmoid already",
-    "recomputed-output": (
-        "compute the outputs and deltas once for each example, then change all the weights"
-    ),
-    "halved-error": "leave out the factor 1/2",
-    "averaged-error": "sum over the outputs, and divide by the number of examples only",
-    "bias": "remove it; the single-layer net has no bias",
-    "shared-rows": "make a new list for each output's row of weights",
-    "w-before-hdelta": "compute hdelta before W changes",
-    "raw-error": "send odelta back, which has the factor o * (1 - o)",
-    "last-output-only": "add up the terms of all the outputs",
-    "untransposed": "weigh the output deltas by column k of W for hidden unit k",
-    "bias-value": "make the first input 0.5",
-    "bias-last": "put the bias before the inputs",
-    "output-bias": "remove it; only the inputs have a bias",
-    "frozen-bias": "update V's first column like the others",
-    "wrong-sign": "use c - o, and add the update",
-    "replaced-weights": "add the update to the weight, with += and not =",
-    "no-input-factor": "multiply each weight's update by that weight's input",
-    "approximate": "keep every digit, and compute the sigmoid with exp",
-}
+def add(*forms: Mistake) -> None:
+    CATALOGUE.extend(forms)
 
 
-def _steps(**steps: Any) -> Callable[[Port], Port]:
-    return lambda port: port._replace(**steps)
-
-
-def _by_layer(id: str, description: str, change: Callable[..., Port]) -> Iterator[Mistake]:
-    yield Mistake(id, BOTH, description, partial(change, layers="all"))
-    for layer in ("output", "hidden"):
-        yield Mistake(
-            id, TWO, f"{description}, in the {layer} layer", partial(change, layers=layer)
-        )
-
-
-EPOCHS = Mistake("epochs", BOTH, "trains for {} epochs", lambda port, n: port._replace(epochs=n))
-RATE = Mistake(
-    "learning-rate",
-    BOTH,
-    "uses a learning rate of {}, or scales the gradient to the same effect",
-    lambda port, rate: port._replace(rate=lambda _: rate),
-)
-START = Mistake("initial-weights", BOTH, "starts every weight at {}", vary.constant_start)
-MOMENTUM = Mistake("momentum", BOTH, "adds {} of each weight's last change", vary.momentum)
-GRADIENT_MOMENTUM = Mistake(
-    "momentum", BOTH, "adds {} of the last delta * x", vary.gradient_momentum
-)
-# This one cannot be replayed. It is named when everything is slightly off, from the start.
-ROUGH = Mistake(
-    "approximate",
-    BOTH,
-    "computes the sigmoid only roughly: its outputs are within {}, but off even before training",
-    lambda port, _: port,
-)
-
-
-def in_learning(examples: int) -> list[Mistake]:
-    """Those that need no value found, for a session that trains on this many examples."""
-    # fmt: off
+def in_each_layer(form: Mistake) -> list[Mistake]:
     return [
-        Mistake("batch", BOTH, "sums the updates over an epoch, and applies them once", vary.batch),
-        Mistake("batch", BOTH, "averages the updates over an epoch, and applies them once",
-                partial(vary.batch, mean_of=examples)),
-        Mistake("reversed-order", BOTH, "takes the examples last to first",
-                _steps(order=lambda rows, _: rows[::-1])),
-        Mistake("skipped-example", BOTH, "leaves out the last example",
-                _steps(order=lambda rows, _: rows[:-1])),
-        Mistake("skipped-example", BOTH, "leaves out the first example",
-                _steps(order=lambda rows, _: rows[1:])),
-        Mistake("skipped-example", BOTH, "takes only as many examples as there are inputs",
-                _steps(order=lambda rows, n_in: rows[:n_in])),
-        *_by_layer("no-derivative", "leaves out the derivative o * (1 - o)",
-                   partial(vary.other_slope, slope=lambda _: 1.0)),
-        *_by_layer("sigmoid-twice", "uses s(o) * (1 - s(o)) as the derivative",
-                   partial(vary.other_slope, slope=vary.slope_at_sigmoid)),
-        *_by_layer("wrong-sign", "moves the weights the wrong way", vary.wrong_sign),
-        *_by_layer("replaced-weights", "replaces each weight by its update", vary.replaced_weights),
-        *_by_layer("no-input-factor", "leaves the input out of the update", vary.no_input_factor),
-        *(Mistake("bias", SINGLE, f"adds a bias input of {x}",
-                  partial(vary.added_bias, bias=float(x), weight=None)) for x in (1, 0.5, -1)),
-        *(Mistake("bias", SINGLE, f"adds a bias input of {x} whose weight starts at 0",
-                  partial(vary.added_bias, bias=float(x), weight=0.0)) for x in (1, 0.5)),
-        *(Mistake("shared-rows", SINGLE, "has one row of weights for all its outputs",
-                  partial(vary.shared_rows, in_turn=in_turn)) for in_turn in (False, True)),
-        *(Mistake("no-rate", TWO, f"leaves the rate out, in the {layer} layer",
-                  partial(vary.no_rate, layers=layer)) for layer in ("output", "hidden")),
-        Mistake("w-before-hdelta", TWO, "computes hdelta from the new W",
-                _steps(changes_w_first=True)),
-        Mistake("raw-error", TWO, "sends c - o back in place of odelta",
-                _steps(sent_back=lambda c, o, _: [cj - oj for cj, oj in zip(c, o)])),
-        Mistake("raw-error", TWO, "sends o back in place of odelta",
-                _steps(sent_back=lambda c, o, _: o)),
-        Mistake("last-output-only", TWO, "keeps only the last output's term in hdelta",
-                _steps(back_weights=vary.last_row_only)),
-        *(Mistake("untransposed", TWO, "uses a row of W for a column",
-                  _steps(back_weights=w))
-          for w in (vary.rows_for_columns, vary.flat_rows_for_columns)),
-        *(Mistake("bias-value", TWO, f"uses a bias input of {x}",
-                  partial(vary.other_bias, bias=float(x))) for x in (1, 0, -1)),
-        Mistake("bias-last", TWO, "puts the bias after the inputs", vary.bias_last),
-        *(Mistake("output-bias", TWO, f"has a bias of {x} on h too, with weights from 0",
-                  partial(vary.output_bias, bias=float(x))) for x in (1, 0.5, -1)),
-        Mistake("frozen-bias", TWO, "never changes the bias weights", vary.frozen_bias),
-        Mistake("recomputed-output", BOTH, "recomputes the output after each single weight changes",
-                _steps(recomputes="all")),
-        Mistake("recomputed-output", TWO,
-                "recomputes the output after each single weight of W changes",
-                _steps(recomputes="output")),
+        form._replace(depths=TWO, layers=(layer,), description=f"{form.description}, in the {name}")
+        for layer, name in ((OUTPUT, "output layer"), (HIDDEN, "hidden layer"))
     ]
-    # fmt: on
 
 
-def approximations() -> Iterator[Mistake]:
-    for decimals in range(2, 7):
-        for what, change in (("outputs", vary.rounded_outputs), ("weights", vary.rounded_weights)):
-            description = f"rounds its {what} to {decimals} decimals as it trains"
-            yield Mistake("approximate", BOTH, description, partial(change, decimals=decimals))
-    for entries in (4, 8, 10, 16, 20, 32, 64, 100, 128, 256, 1000):
-        for offset in (0.0, 0.5):
-            description = f"takes the sigmoid from a table with steps of 1/{entries}"
-            table = partial(vary.sigmoid_table, entries_a_unit=entries, offset=offset)
-            yield Mistake("approximate", BOTH, description, table)
+def saved_up(change: Change, divisor: float) -> Change:
+    total, ends = change.memory + change.step, change.ends_epoch
+    return change._replace(new=change.old + ends * total / divisor, memory=(1 - ends) * total)
 
 
-class ErrorFormula(NamedTuple):
-    """What a port prints as its error. These mistakes change nothing else."""
-
-    is_halved: bool = False
-    divisor: str = "examples"  # or "examples and outputs", or "nothing"
-
-    def factor(self, examples: int, outputs: int) -> float:
-        """As a multiple of the average sum squared error."""
-        factor = {"examples": 1, "examples and outputs": 1 / outputs, "nothing": examples}
-        return factor[self.divisor] / (2 if self.is_halved else 1)
-
-    def mistakes(self, may_halve: bool) -> list[Mistake]:
-        descriptions = {}
-        if self.is_halved and not may_halve:
-            descriptions["halved-error"] = "prints half the sum of squares"
-        if self.divisor == "nothing":
-            descriptions["averaged-error"] = "does not divide the error by the number of examples"
-        elif self.divisor != "examples":
-            descriptions["averaged-error"] = "divides the error by the number of outputs too"
-        return [
-            Mistake(id, BOTH, description, _steps()) for id, description in descriptions.items()
-        ]
+def with_slope(slope: Callable[[float], float]) -> Callable[[Vector, Vector, Vector], Vector]:
+    return lambda _, errors, outputs: [error * slope(o) for error, o in zip(errors, outputs)]
 
 
-ERROR_FORMULAS = [
-    ErrorFormula(is_halved, divisor)
-    for divisor in ("examples", "examples and outputs", "nothing")
-    for is_halved in (False, True)
+def widened(weights: Weights, first: Callable[[Vector], float]) -> Weights:
+    """With one more column in W."""
+    return [*weights[:-1], [[first(row), *row] for row in weights[-1]]]
+
+
+def rows_for_columns(w: Matrix) -> Matrix:
+    """w[k][j] where w[j][k] is meant, and 0 where there is none."""
+    rows, columns = range(len(w)), range(len(w[0]))
+    return [[w[k][j] if k in rows and j in columns else 0.0 for k in columns] for j in rows]
+
+
+# fmt: off
+it = Mistake("batch", BOTH, "epochs", "change the weights after each example")
+add(it.form("sums the updates over an epoch, and applies them once",
+            change=lambda change: saved_up(change, 1)),
+    it.form("averages the updates over an epoch, and applies them once",
+            change=lambda change: saved_up(change, change.examples)))
+
+it = Mistake("reversed-order", BOTH, "epochs", "take them first to last")
+add(it.form("takes the examples last to first", order=lambda rows, _: rows[::-1]))
+
+it = Mistake("skipped-example", BOTH, "epochs", "learn from every example in every epoch")
+add(it.form("leaves out the last example", order=lambda rows, _: rows[:-1]),
+    it.form("leaves out the first example", order=lambda rows, _: rows[1:]),
+    it.form("takes only as many examples as there are inputs", order=lambda rows, n: rows[:n]))
+
+it = Mistake("epochs", BOTH, "epochs",
+             "make one pass over the examples for each epoch; this session has {epochs}")
+add(EPOCHS := it.form("trains for {} epochs", epochs=lambda count, _: int(count)))
+ONE_MORE = it.form("trains for {} epochs", epochs=lambda _, right: right + 1)
+ONE_FEWER = it.form("trains for {} epochs", epochs=lambda _, right: max(0, right - 1))
+
+it = Mistake("learning-rate", BOTH, "update",
+             "add {learning_rate} * (delta * x) to each weight, with no other factor")
+add(RATE := it.form("uses a learning rate of {}, or scales the gradient to the same effect",
+                    given_rate=lambda rate, _: rate))
+
+it = Mistake("momentum", BOTH, "epochs", "leave the momentum term out")
+add(MOMENTUM := it.form("adds {} of each weight's last change", change=lambda share, c:
+        c._replace(new=c.new + share * c.memory, memory=c.step + share * c.memory)),
+    it.form("adds {} of the last delta * x", change=lambda share, c:
+        c._replace(new=c.new + share * c.memory, memory=c.gradient)))
+
+it = Mistake("initial-weights", BOTH, "start", "start {starting_weights}")
+add(START := it.form("starts every weight at {}",
+                     start=lambda x, weights: [[[x] * len(row) for row in w] for w in weights]))
+
+it = Mistake("no-derivative", BOTH, "update",
+             "multiply each unit's error by o * (1 - o), where o is its output")
+it = it.form("leaves out the derivative o * (1 - o)", deltas=with_slope(lambda _: 1.0))
+add(it, *in_each_layer(it))
+
+it = Mistake("sigmoid-twice", BOTH, "update",
+             "use o * (1 - o), since o has been through the sigmoid already")
+it = it.form("uses s(o) * (1 - s(o)) as the derivative",
+             deltas=with_slope(lambda o: sigmoid(o) * (1 - sigmoid(o))))
+add(it, *in_each_layer(it))
+
+it = Mistake("recomputed-output", BOTH, "update",
+             "compute the outputs and deltas once for each example, then change all the weights")
+add(it.form("recomputes the output after each single weight changes",
+            turns=lambda _, rows, columns: [([j], [k]) for j, k in product(rows, columns)]),
+    it.form("recomputes the output after each single weight of W changes",
+            turns=lambda _, rows, columns: [(rows, [k]) for k in columns],
+            )._replace(depths=TWO, layers=(OUTPUT,)))
+
+it = Mistake("halved-error", SINGLE, "error", "leave out the factor 1/2")
+add(HALVED := it.form("prints half the sum of squares", error=lambda error, *_: error / 2))
+LISP_HALVED = HALVED._replace(depths=TWO)  # which is no mistake
+
+it = Mistake("averaged-error", BOTH, "error",
+             "sum over the outputs, and divide by the number of examples only")
+AVERAGED = [it.form("divides the error by the number of outputs too",
+                    error=lambda error, _, outputs: error / outputs),
+            it.form("does not divide the error by the number of examples",
+                    error=lambda error, examples, _: error * examples)]
+add(*AVERAGED)
+
+it = Mistake("bias", SINGLE, "forward", "remove it; the single-layer net has no bias")
+add(*it.form("adds a bias input of {}", i=lambda bias, i: [bias, *i],
+             shape=lambda _, weights: widened(weights, lambda row: row[0])).at(1, 0.5, -1),
+    *it.form("adds a bias input of {} whose weight starts at 0", i=lambda bias, i: [bias, *i],
+             shape=lambda _, weights: widened(weights, lambda _: 0.0)).at(1, 0.5))
+
+it = Mistake("shared-rows", SINGLE, "start", "make a new list for each output's row of weights")
+it = it.form("has one row of weights for all its outputs",
+             used_deltas=lambda deltas: [sum(deltas)] * len(deltas))
+add(it, it.form(it.description, **dict(it.edits),  # each output sees the changes before it
+                turns=lambda _, rows, columns: [([j], columns) for j in rows]))
+
+it = Mistake("w-before-hdelta", TWO, "update", "compute hdelta before W changes")
+add(it.form("computes hdelta from the new W", w=lambda _, new: new))
+
+it = Mistake("raw-error", TWO, "update", "send odelta back, which has the factor o * (1 - o)")
+add(it.form("sends c - o back in place of odelta",
+            sent=lambda _, c, o: [cj - oj for cj, oj in zip(c, o)]),
+    it.form("sends o back in place of odelta", sent=lambda _, c, o: o))
+
+it = Mistake("last-output-only", TWO, "update", "add up the terms of all the outputs")
+add(it.form("keeps only the last output's term in hdelta",
+            sent=lambda sent, *_: [0.0] * (len(sent) - 1) + sent[-1:]))
+
+it = Mistake("untransposed", TWO, "update",
+             "weigh the output deltas by column k of W for hidden unit k")
+add(it.form("uses a row of W for a column", back=rows_for_columns),
+    it.form("uses a row of W for a column",  # in a matrix that is kept as one long array
+            back=lambda w: [list(chain(*w))[j :: len(w)] for j in range(len(w))]))
+
+it = Mistake("bias-value", TWO, "forward", "make the first input 0.5")
+add(*it.form("uses a bias input of {}", i=lambda bias, i: [bias, *i[1:]]).at(1, 0, -1))
+
+it = Mistake("bias-last", TWO, "forward", "put the bias before the inputs")
+add(it.form("puts the bias after the inputs", i=lambda i: [*i[1:], i[0]]))
+
+it = Mistake("output-bias", TWO, "epochs", "remove it; only the inputs have a bias")
+add(*it.form("has a bias of {} on h too, with weights from 0", h=lambda bias, h: [bias, *h],
+             shape=lambda _, weights: widened(weights, lambda _: 0.0)).at(1, 0.5, -1))
+
+it = Mistake("wrong-sign", BOTH, "update", "use c - o, and add the update")
+it = it.form("moves the weights the wrong way", rate=lambda rate: -rate)
+add(it, *in_each_layer(it))
+
+it = Mistake("no-rate", TWO, "update", "multiply the updates of both V and W by the rate")
+add(*in_each_layer(it.form("leaves the rate out", rate=lambda _: 1.0)))
+
+it = Mistake("replaced-weights", BOTH, "update", "add the update to the weight, with += and not =")
+it = it.form("replaces each weight by its update", change=lambda c: c._replace(new=c.step))
+add(it, *in_each_layer(it))
+
+it = Mistake("no-input-factor", BOTH, "update",
+             "multiply each weight's update by that weight's input")
+it = it.form("leaves the input out of the update", x=lambda x: [1.0] * len(x))
+add(it, *in_each_layer(it))
+
+it = Mistake("frozen-bias", TWO, "update", "update V's first column like the others")
+add(it.form("never changes the bias weights", x=lambda x: [0.0, *x[1:]])._replace(layers=(HIDDEN,)))
+
+it = Mistake("approximate", BOTH, "forward",
+             "keep every digit, and compute the sigmoid with exp")
+DECIMALS, ENTRIES = range(2, 7), (4, 8, 10, 16, 20, 32, 64, 100, 128, 256, 1000)
+APPROXIMATIONS = [
+    *it.form("rounds its outputs to {} decimals as it trains",
+             output=lambda decimals, o: round(o, decimals)).at(*DECIMALS),
+    *it.form("rounds its weights to {} decimals as it trains",
+             change=lambda decimals, c: c._replace(new=round(c.new, decimals))).at(*DECIMALS),
+    *it.form("takes the sigmoid from a table with steps of 1/{}",
+             sum=lambda n, u: u * n // 1 / n).at(*ENTRIES),
+    *it.form("takes the sigmoid from a table with steps of 1/{}",  # its nearest entry
+             sum=lambda n, u: (u * n + 0.5) // 1 / n).at(*ENTRIES),
 ]
+# This one cannot be replayed. It is named when everything is slightly off, from the start.
+ROUGH = it.form(
+    "computes the sigmoid only roughly: its outputs are within {}, but off even before training")
+# fmt: on
+
+BY_ID = {mistake.id: mistake for mistake in [*CATALOGUE, ROUGH]}

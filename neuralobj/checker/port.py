@@ -1,160 +1,135 @@
-"""A model of someone's port: the steps of training, each of which a mistake can replace.
+"""A model of someone's port: the algorithm, with a name for each value that a mistake can edit.
 
-The steps take only + - * / and exp, and keep their state in the layers, so they can be unrolled.
+Edits within an update take only + - * / // round and exp, so that the rule can be unrolled.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neuralobj import kernel
-from neuralobj.kernel import Matrix, Rule, Vector
+from neuralobj.kernel import Matrix, Vector, Weights
 
-Layer = tuple[Matrix, Vector, Vector, Vector]  # weights, then each unit's sum, output and delta
-
-
-def new_layer(weights: Matrix) -> Layer:
-    units = len(weights)
-    return [list(row) for row in weights], [0.0] * units, [0.0] * units, [0.0] * units
+HIDDEN, OUTPUT = 0, -1  # the layers, by their places in the weights
+Turn = tuple[Sequence[int], Sequence[int]]  # the rows and columns that change at one time
 
 
-def weigh(w: Matrix, x: Vector, u: Vector) -> None:
-    u[:] = [kernel.dot(row, x) for row in w]
+class Mistake(NamedTuple):
+    """One form of a mistake. Each edit takes the right value, and gives the port's.
+
+    If the description has a {}, the mistake has a value, which its edits take first.
+    """
+
+    id: str
+    depths: tuple[int, ...]  # the layers of the nets that it can happen in
+    part: str  # of a grade, in which it shows first
+    fix: str
+    description: str = ""
+    edits: tuple[tuple[str, Callable[..., Any]], ...] = ()
+    layers: tuple[int, ...] = (HIDDEN, OUTPUT)
+    value: float | None = None
+
+    @property
+    def needs_value(self) -> bool:
+        return "{}" in self.description and self.value is None
+
+    def form(self, description: str, **edits: Callable[..., Any]) -> "Mistake":
+        return self._replace(description=description, edits=tuple(edits.items()))
+
+    def at(self, *values: float) -> list["Mistake"]:
+        return [self._replace(value=value) for value in values]
 
 
-def activate(w: Matrix, x: Vector, u: Vector, o: Vector) -> None:
-    weigh(w, x, u)
-    o[:] = map(kernel.sigmoid, u)
+class Change(NamedTuple):
+    """To one weight, for one example."""
 
-
-def output_deltas(c: Vector, o: Vector, odelta: Vector) -> None:
-    odelta[:] = kernel.output_deltas(c, o)
-
-
-def hidden_deltas(w: Matrix, h: Vector, odelta: Vector, hdelta: Vector) -> None:
-    hdelta[:] = kernel.hidden_deltas(w, h, odelta)
-
-
-class Update(NamedTuple):
-    """The change to one matrix for one example."""
-
-    w: Matrix
-    x: Vector
-    delta: Vector
-    rate: float
-    memory: Matrix  # of w's shape, at first all 0, for ports that keep something for each weight
+    old: float
+    new: float
+    gradient: float  # delta * x
+    memory: float  # at first 0, for a port that keeps something for each weight
     ends_epoch: float  # 1 for an epoch's last example, and otherwise 0
+    examples: float  # how many
+
+    @property
+    def step(self) -> float:
+        return self.new - self.old
 
 
-Adjust = Callable[[Update], None]
+class Port:
+    def __init__(self, mistakes: Sequence[Mistake]) -> None:
+        self.edits: dict[tuple[str, int], list[Callable[..., Any]]] = {}
+        for mistake in mistakes:
+            for (name, edit), layer in product(mistake.edits, mistake.layers):
+                its = edit if mistake.value is None else partial(edit, mistake.value)
+                self.edits.setdefault((name, layer), []).append(its)
+        self.has_memory = any(name == "change" for name, _ in self.edits)
 
+    def edit(self, name: str, value: Any, *context: Any, layer: int = OUTPUT) -> Any:
+        for edit in self.edits.get((name, layer), ()):
+            value = edit(value, *context)
+        return value
 
-def adjust(update: Update) -> None:
-    for row, new in zip(update.w, kernel.adjusted(update.w, update.x, update.delta, update.rate)):
-        row[:] = new
+    def turns(self, weights: Weights, layer: int) -> list[Turn]:
+        whole = range(len(weights[layer])), range(len(weights[layer][0]))
+        return list(self.edit("turns", [whole], *whole, layer=layer))
 
+    def forward(self, weights: Weights, i: Vector) -> tuple[Vector, dict[str, Vector]]:
+        """What the output layer takes in, and the sums and outputs by their names in a trace."""
 
-class Port(NamedTuple):
-    """As it stands, a port without mistakes."""
+        def activate(w: Matrix, x: Vector) -> tuple[Vector, Vector]:
+            sums = [kernel.dot(row, x) for row in w]
+            return sums, [self.edit("output", kernel.sigmoid(self.edit("sum", u))) for u in sums]
 
-    start: Callable[[list[Matrix]], list[Matrix]] = lambda weights: weights  # of a new net
-    shape: Callable[[list[Matrix]], list[Matrix]] = lambda weights: weights  # and of any weights
-    inputs: Callable[[Vector], Vector] = lambda i: i
-    order: Callable[[list[int], int], list[int]] = lambda rows, n_in: rows
-    rate: Callable[[float], float] = lambda rate: rate
-    epochs: int | None = None
+        found, x = {}, i
+        if len(weights) == 2:
+            found["hidden sums"], found["hidden outputs"] = activate(weights[HIDDEN], i)
+            x = self.edit("h", found["hidden outputs"])
+        found["output sums"], found["outputs"] = activate(weights[OUTPUT], x)
+        return x, found
 
-    activate: Callable[[Matrix, Vector, Vector, Vector], None] = activate
-    hidden_bias: tuple[float, ...] = ()  # put before h
-    output_deltas: Callable[[Vector, Vector, Vector], None] = output_deltas
-    sent_back: Callable[[Vector, Vector, Vector], Vector] = lambda c, o, odelta: odelta
-    back_weights: Callable[[Matrix], Matrix] = lambda w: w  # which the deltas go back through
-    hidden_deltas: Callable[[Matrix, Vector, Vector, Vector], None] = hidden_deltas
-    adjust_w: Adjust = adjust
-    adjust_v: Adjust = adjust
-    changes_w_first: bool = False
-    recomputes: str = ""  # "output" after each weight of W changes; "all" after those of V too
-    takes_outputs_in_turn: bool = False  # only for a single layer whose outputs share one row
-    has_memory: bool = False
+    def update(
+        self, depth: int, matrices: Weights, i: Vector, c: Vector, rate: float
+    ) -> tuple[Weights, dict[str, Vector]]:
+        """The new weights and memory, and a trace's numbers. `c` ends as a Change does."""
+        weights, memory, (*c, ends_epoch, examples) = matrices[:depth], matrices[depth:], c
 
-    def forward(self, weights: Sequence[Matrix], x: Vector) -> Vector:
-        for n, w in enumerate(weights):
-            u, o = [0.0] * len(w), [0.0] * len(w)
-            self.activate(w, [*self.hidden_bias, *x] if n else x, u, o)
-            x = o
-        return x
+        def backward() -> tuple[Vector, dict[str, Vector]]:
+            x, found = self.forward(weights, i)
+            misses = [cj - oj for cj, oj in zip(c, found["outputs"])]
+            odelta = kernel.output_deltas(c, found["outputs"])
+            found["output deltas"] = self.edit("deltas", odelta, misses, found["outputs"])
+            return x, found
 
-    def rule(self, depth: int, watch: Callable[[list[Layer]], None] | None = None) -> Rule:
-        """For `depth` layers, and then as many of memory. The last target is `ends_epoch`."""
+        def hidden_deltas(w: Matrix, found: dict[str, Vector]) -> Vector:
+            h = found["hidden outputs"]
+            back = self.edit("back", [row[-len(h) :] for row in w])
+            sent = self.edit("sent", found["output deltas"], c, found["outputs"])
+            totals = [kernel.dot(column, sent) for column in zip(*back)]
+            return list(
+                self.edit("deltas", kernel.hidden_deltas(back, h, sent), totals, h, layer=HIDDEN)
+            )
 
-        def learn(weights: list[Matrix], i: Vector, c: Vector, rate: float) -> list[Matrix]:
-            layers = list(map(new_layer, weights))
-            v, hsum, h, hdelta = layers[0]
-            w, osum, o, odelta = layers[depth - 1]
-            v_memory, w_memory = layers[-depth][0], layers[-1][0]
+        def change(layer: int, x: Vector, delta: Vector, turn: Turn) -> None:
+            edit, old, (rows, columns) = partial(self.edit, layer=layer), weights[layer], turn
+            x = [xk if k in columns else 0.0 for k, xk in enumerate(edit("x", x))]
+            delta = edit("used_deltas", [d if j in rows else 0.0 for j, d in enumerate(delta)])
+            weights[layer] = new = kernel.adjusted(old, x, delta, edit("rate", rate))
+            if ("change", layer) in self.edits:
+                memory[layer] = kept = list(map(list, memory[layer]))
+                for j, k in product(rows, columns):
+                    its = old[j][k], new[j][k], delta[j] * x[k], kept[j][k], ends_epoch, examples
+                    _, new[j][k], _, kept[j][k], _, _ = edit("change", Change(*its))
 
-            def find_odelta() -> Vector:
-                """The forward pass. Returns what the output layer took in."""
-                if depth == 2:
-                    self.activate(v, i, hsum, h)
-                x = [*self.hidden_bias, *h] if depth == 2 else i
-                self.activate(w, x, osum, o)
-                self.output_deltas(c, o, odelta)
-                return x
-
-            def find_hdelta() -> None:
-                back = [row[len(self.hidden_bias) :] for row in w] if self.hidden_bias else w
-                sent = self.sent_back(c, o, odelta)
-                self.hidden_deltas(self.back_weights(back), h, sent, hdelta)
-
-            def change_w(x: Vector) -> None:
-                if not self.recomputes:
-                    return self.adjust_w(Update(w, x, odelta, rate, w_memory, c[-1]))
-                first = odelta[:]
-                for k in range(len(x)):  # a column at a time: no output depends on another's row
-                    self.activate(w, x, osum, o)
-                    self.output_deltas(c, o, odelta)
-                    for j, delta in enumerate(odelta):
-                        _one_weight(
-                            self.adjust_w, Update(w, x, [delta], rate, w_memory, c[-1]), j, k
-                        )
-                odelta[:] = first
-
-            def change_v() -> None:
-                if self.recomputes != "all":
-                    return self.adjust_v(Update(v, i, hdelta, rate, v_memory, c[-1]))
-                for j, k in product(range(len(h)), range(len(i))):
-                    find_odelta()
-                    find_hdelta()
-                    update = Update(v, i, [hdelta[j]], rate, v_memory, c[-1])
-                    _one_weight(self.adjust_v, update, j, k)
-
-            x = find_odelta()
-            if self.takes_outputs_in_turn:
-                for j in range(len(o)):
-                    find_odelta()
-                    self.adjust_w(Update(w, x, [odelta[j]], rate, w_memory, c[-1]))
-            elif depth == 1:
-                change_w(x)
-            elif self.changes_w_first:
-                change_w(x)
-                find_hdelta()
-                change_v()
-            else:
-                find_hdelta()
-                change_w(x)
-                change_v()
-            if watch:
-                watch(layers[:depth])
-            return [layer[0] for layer in layers]
-
-        return learn
-
-
-def _one_weight(adjust: Adjust, update: Update, j: int, k: int) -> None:
-    """Make the update to copies of row j, and keep it for weight k alone."""
-    w, memory = [update.w[j][: k + 1]], [update.memory[j][: k + 1]]
-    adjust(update._replace(w=w, x=update.x[: k + 1], memory=memory))
-    if update.memory is not update.w:
-        update.memory[j][k] = memory[0][k]
-    update.w[j][k] = w[0][k]
+        old_w, (x, first) = weights[OUTPUT], backward()
+        for n, turn in enumerate(self.turns(weights, OUTPUT)):
+            change(OUTPUT, x, (backward()[1] if n else first)["output deltas"], turn)
+        if depth == 2:
+            first["hidden deltas"] = hdelta = hidden_deltas(
+                self.edit("w", old_w, weights[OUTPUT]), first
+            )
+            for turn in (its_turns := self.turns(weights, HIDDEN)):
+                if len(its_turns) > 1:
+                    hdelta = hidden_deltas(weights[OUTPUT], backward()[1])
+                change(HIDDEN, i, hdelta, turn)
+        return weights + memory, first

@@ -1,18 +1,17 @@
 """What a session should print: the text, and each number in it with what it stands for."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
 from neuralobj import engine
+from neuralobj.checker.scanner import scan
 from neuralobj.data import Examples
 from neuralobj.data.examples import examples_for
-from neuralobj.data.for_net import weights_for
 from neuralobj.errors import InputError
-from neuralobj.extras.trace import Quantities, unsigned_zeros, updates
+from neuralobj.extras.trace import unsigned_zeros, updates
 from neuralobj.kernel import Matrix, Vector
-from neuralobj.messages import create_object
 from neuralobj.net import Net
 from neuralobj.options import not_at_default
 from neuralobj.scheme.numbers import inexact
@@ -21,6 +20,7 @@ from neuralobj.session import Session, Step, play
 
 OUTPUT, ERROR, TRACE, VALUE = "output", "error", "trace", "value"
 NEEDS = ("two", "seed", "trace", "exact")  # what a session may need of a port
+WITH_EXAMPLES = ("train", "test", "trace")
 
 
 class Slot(NamedTuple):
@@ -28,30 +28,29 @@ class Slot(NamedTuple):
 
     kind: str
     step: int  # its place in Session.steps
-    title: str
+    title: str  # within its message
     size: int
     width: int  # numbers in a row
-    examples: Examples | None = None  # of a test
+    rows: int = 1  # of a test, its examples
+    examples: Examples | None = None
     quantity: str | None = None  # of a trace
     update: int = 0
     example: int = 0  # the number of the one that the update learns from
 
-    @property
-    def n_in(self) -> int:
-        return self.examples.inputs.width if self.examples else 0
-
     def meaning(self, place: int) -> str:
         row, column = divmod(place, self.width)
         if self.kind == OUTPUT:
-            return f"{self.title}, example {row + 1}, output {column + 1}"
-        if self.kind == TRACE and self.size > self.width:
-            return f"{self.title}, row {row + 1}, number {column + 1}"
-        return f"{self.title}, number {column + 1}" if self.kind != ERROR else self.title
+            return f"example {row + 1}, output {column + 1}"
+        if self.kind == ERROR:
+            return "the error"
+        in_row = f"row {row + 1}, " if self.size > self.width else ""
+        return f"{self.title}, {in_row}number {column + 1}".removeprefix(", ")
 
 
 class Reference(NamedTuple):
     session: Session  # without the messages that have effects elsewhere
     text: str
+    nets: list[Net]  # each step's, as it leaves it
     slots: list[Slot]
     blocks: list[Vector]  # the right numbers for each slot
     texts: list[list[str]]  # and how they print
@@ -59,37 +58,23 @@ class Reference(NamedTuple):
 
     @property
     def can_be_diagnosed(self) -> bool:
-        """The known mistakes cover neither options nor displayed values."""
-        has_options = any(not_at_default(net.settings) for _, net, _ in self.session.nets)
-        return not has_options and all(slot.kind != VALUE for slot in self.slots)
+        """The known mistakes cover neither options, nor displayed values other than weights."""
+        shown = {self.session.steps[s.step].message for s in self.slots if s.kind == VALUE}
+        return shown <= {"weights"} and not any(not_at_default(net.settings) for net in self.nets)
 
     @property
     def may_print_negatives(self) -> bool:
         return any(slot.kind in (TRACE, VALUE) for slot in self.slots)
 
     def needs(self, among: Collection[str] = NEEDS) -> list[str]:
-        nets = self.session.nets
         needs = {
-            "two": any(not net.exact for _, net, _ in nets),
-            "seed": any(seeded for _, _, seeded in nets),
+            "two": any(not net.exact for net in self.nets),
+            "seed": any(seeded for _, _, seeded in self.session.nets),
             "trace": any(step.message == "trace" for step in self.session.steps),
-            "exact": "exact" in among and self._differs_in_floats(),
+            "exact": "exact" in among
+            and make_reference(_in_floats(self.session)).text != self.text,
         }
         return [need for need in NEEDS if need in among and needs[need]]
-
-    def _differs_in_floats(self) -> bool:
-        def floats(data: Any) -> Any:
-            is_nested = isinstance(data, list | tuple)
-            return list(map(floats, data)) if is_nested else data if data is None else inexact(data)
-
-        nets = [
-            d._replace(net=d.net._replace(weights=floats(d.net.weights))) for d in self.session.nets
-        ]
-        steps = [step._replace(data=floats(step.data)) for step in self.session.steps]
-        return make_reference(self.session._replace(nets=nets, steps=steps)).text != self.text
-
-    def net_of(self, slot: Slot) -> Net:
-        return self.session.nets[self.session.steps[slot.step].net].net
 
 
 def make_reference(session: Session) -> Reference:
@@ -97,77 +82,83 @@ def make_reference(session: Session) -> Reference:
     steps = [s._replace(**harmless) if s.message in ("save", "plot") else s for s in session.steps]
     session = session._replace(steps=steps)
     _require_repeatable(session)
-    printed = io.StringIO()
-    found = [b for n, played in enumerate(play(session, printed)) for b in blocks_of(n, *played)]
+    out, start = io.StringIO(), 0
+    nets, found, stated = [], list[tuple[Slot, Vector]](), list[Vector]()
+    for n, (step, net) in enumerate(play(session, out)):
+        out.seek(start)
+        printed, start = out.read().removeprefix(step.text_before), out.tell()
+        examples = examples_for(net, step.data) if step.message in WITH_EXAMPLES else None
+        nets.append(net)
+        found += _blocks(n, step, net, examples, printed)
+        stated += examples.inputs.floats + examples.targets.floats if examples else []
+        stated += chain(*net.weights) if step.message == "set-weights" else []
+    stated += [_numbers_in(text) for text in {session.last_text, *(s.text_before for s in steps)}]
     return Reference(
         session,
-        printed.getvalue(),
+        out.getvalue(),
+        nets,
         [slot for slot, _ in found],
-        [list(map(float, numbers)) for _, numbers in found],
+        [list(map(inexact, numbers)) for _, numbers in found],
         [list(map(format_number, numbers)) for _, numbers in found],
-        _stated(session),
+        {abs(inexact(x)) for x in chain(*stated)},
     )
 
 
 def _require_repeatable(session: Session) -> None:
-    known = set()  # nets whose weights have been set
+    seeded, known = (
+        set[int](),
+        set[int](),
+    )  # nets reset with a seed; and given weights
     for step in session.steps:
-        line, net, seeded = session.nets[step.net]
-        if seeded or "seed" not in net.settings:
-            continue
-        if step.message == "set-weights":
+        line, net, has_seed = session.nets[step.net]
+        if step.message == "reset":
+            seeded = seeded | {step.net} if "seed" in step.options else seeded - {step.net}
+            known.discard(step.net)
+        elif step.message == "set-weights":
             known.add(step.net)
-        elif (step.message in ("train", "test", "trace") or step.is_displayed) and (
-            net.shuffled or step.net not in known
-        ):
-            raise InputError(
-                f"{session.place(line)}: this net has no repeatable answer; give it a"
-                " #:seed, or give it #:shuffle #f and send it set-weights first"
-            )
+        elif not (net.exact or has_seed or step.net in seeded):
+            is_used = step.message in WITH_EXAMPLES or step.is_displayed
+            if is_used and (net.shuffled or step.net not in known):
+                raise InputError(
+                    f"{session.place(line)}: this net has no repeatable answer; give it a"
+                    " #:seed, or give it #:shuffle #f and send it set-weights first"
+                )
 
 
-def blocks_of(n: int, step: Step, net: Net) -> list[tuple[Slot, Vector]]:
-    """The numbers that step n prints, for its net as it is after that step."""
-    blocks: list[tuple[Slot, Vector]] = []
-    message = f"'{step.message} on line {step.line} of the session"
-
-    def add_update(title: str, quantities: Quantities) -> None:
-        update, example = len(blocks) // len(quantities), int(title.split()[-1])
-        for name, rows in quantities.items():
-            numbers = unsigned_zeros(list(chain(*rows)))
-            its_title = f"{message}, {title.lower()}, {name}"
-            slot = Slot(
-                TRACE, n, its_title, len(numbers), len(rows[0]), None, name, update, example
-            )
-            blocks.append((slot, numbers))
-
-    if step.message == "trace":
-        for k, (example, quantities) in enumerate(updates(net, examples_for(net, step.data)), 1):
-            add_update(f"Update {k}, example {example}", quantities)
-    elif step.message == "test":
-        title = f"{message} ({'after' if net.trained else 'before'} training)"
-        examples = examples_for(net, step.data)
-        outputs = engine.outputs(net, examples.inputs)
+def _blocks(
+    n: int, step: Step, net: Net, examples: Examples | None, printed: str
+) -> Iterator[tuple[Slot, Vector]]:
+    """The results that step n prints, for its net as it is after that step."""
+    if examples and step.message == "test":
+        title, rows = f"{'after' if net.trained else 'before'} training", len(examples.rows)
+        outputs: Matrix = engine.outputs(net, examples.inputs)
         numbers, error = list(chain(*outputs)), engine.average_error(examples.targets, outputs)
-        blocks.append((Slot(OUTPUT, n, title, len(numbers), len(outputs[0]), examples), numbers))
-        blocks.append((Slot(ERROR, n, f"{title}, the error", 1, 1, examples), [error]))
-    elif step.is_displayed and step.message in ("predict", "error", "weights"):
-        numbers = _flat(create_object(net)(step.message, step.data))
-        blocks.append((Slot(VALUE, n, message, len(numbers), len(numbers)), numbers))
-    return blocks
+        yield Slot(OUTPUT, n, title, len(numbers), len(outputs[0]), rows, examples), numbers
+        yield Slot(ERROR, n, title, 1, 1, rows, examples), [error]
+    elif examples and step.message == "trace" and not step.options.get("working"):
+        for update, (example, quantities) in enumerate(updates(net, examples)):
+            for name, matrix in quantities.items():
+                numbers = unsigned_zeros(list(chain(*matrix)))
+                title = f"update {update + 1}, example {example}, {name}"
+                slot = Slot(TRACE, n, title, len(numbers), len(matrix[0]), quantity=name)
+                yield slot._replace(update=update, example=example), numbers
+    elif (step.is_displayed or step.message == "trace") and (numbers := _numbers_in(printed)):
+        yield Slot(VALUE, n, "", len(numbers), len(numbers)), numbers
 
 
-def _flat(value: Any) -> Vector:
-    return list(chain(*map(_flat, value))) if isinstance(value, list) else [value]
+def _numbers_in(text: str) -> Vector:
+    return [number.value for line in scan(text, True)[0] for number in line.numbers]
 
 
-def _stated(session: Session) -> set[float]:
-    rows: Matrix = [[net.rate, *net.bias, 1.0] for _, net, _ in session.nets]
-    for step in session.steps:
-        net = session.nets[step.net].net
-        if step.message == "set-weights":
-            rows += chain(*weights_for(net, step.data))
-        elif step.message in ("train", "test", "trace"):
-            examples = examples_for(net, step.data)
-            rows += examples.inputs.floats + examples.targets.floats
-    return {abs(float(x)) for x in chain(*rows)}
+def _in_floats(session: Session) -> Session:
+    """As a port with no exact numbers would play it."""
+
+    def floats(data: Any) -> Any:
+        if isinstance(data, list | tuple):
+            return list(map(floats, data))
+        return data if data is None or isinstance(data, str) else inexact(data)
+
+    nets = [d._replace(net=d.net._replace(weights=floats(d.net.weights))) for d in session.nets]
+    return session._replace(
+        nets=nets, steps=[s._replace(data=floats(s.data)) for s in session.steps]
+    )

@@ -103,4 +103,4 @@ class SuiteResult:
                     c if c.isprintable() or c == "\n" else "?" for c in str(result)
                 )
         xml.indent(suite)
-        return xml.tostring(suite, encoding="us-ascii").decode()
+        return str(xml.tostring(suite), "ascii")

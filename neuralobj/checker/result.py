@@ -1,8 +1,9 @@
 """What `check` returns, and `test` for each session."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from neuralobj.checker.port import Mistake
 
 
 class Difference(NamedTuple):
@@ -17,7 +18,7 @@ class Cause:
     ids: list[str]
     description: str  # of the port
     fix: str
-    values: Mapping[str, float] = field(default_factory=dict)  # such as the rate, by id
+    mistakes: tuple[Mistake, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def explanation(self) -> str:

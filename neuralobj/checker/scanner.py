@@ -122,7 +122,7 @@ def _line(text: str, line: int) -> Line:
             counter = counter or match[0]
             continue
         value, decimals, digits = _measure(match)
-        is_whole = is_whole and "/" not in match[0]
+        is_whole = match[0].strip("+-").removesuffix(".").isdigit()
         numbers.append(
             Number(match[0], value, decimals, digits, is_whole, line, words, match.span())
         )

@@ -1,26 +1,27 @@
 """Plays sessions through neuralobj or a port, and compares each with its golden transcript."""
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from neuralobj.checker.crashes import ending
+from neuralobj.checker.asking import Program
 from neuralobj.checker.reference import NEEDS, make_reference
 from neuralobj.checker.reports import SuiteResult
 from neuralobj.checker.result import Result
+from neuralobj.checker.search import ALONE, NO_SEARCH
 from neuralobj.checker.verdict import Checker
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import check_path, read_text, write_text
 from neuralobj.data.transcripts import FOLDER, built_in_sessions
 from neuralobj.errors import InputError, errors_at, listed
-from neuralobj.programs import process, protocol
 from neuralobj.programs.command import split_command
+from neuralobj.programs.protocol import Inexpressible
 from neuralobj.session import parse_session
 
 TIMEOUT = 10.0  # seconds for a session
+BUDGET = 0.5  # seconds of search for one session, where asking the port has named no cause
 
 
 def run_suite(
@@ -47,17 +48,17 @@ class Suite:
         timeout: float = TIMEOUT,
     ) -> None:
         self.files = _sessions_in(paths) if paths else _built_in()
-        self.command = None if run is None else split_command(run)
-        self.has_words = run is not None and "{}" not in run
-        self.strict, self.timeout = strict, check_nonnegative("timeout", timeout)
-        if not self.timeout:
+        if not check_nonnegative("timeout", timeout):
             raise InputError("timeout must be more than 0 seconds")
+        self.program = None if run is None else Program(split_command(run), timeout)
+        self.strict = strict
         words = ",".join([skip] if isinstance(skip, str) else skip).split(",")
         self.skip = {word.strip().removesuffix(".scm") for word in words} - {""}
         known = {*NEEDS, *built_in_sessions(), *(file.stem for file in self.files.values())}
         if unknown := sorted(self.skip - known):
             raise InputError(f"cannot skip {unknown[0]}: it is no session, nor {', '.join(NEEDS)}")
-        self.failures = 0
+        if strict and self.program and self.program.has_words:
+            self.skip.add("exact")  # words carry only doubles
 
     def results(self) -> Iterator[Result]:
         for name, file in self.files.items():
@@ -65,6 +66,8 @@ class Suite:
                 with errors_at(name), warnings.catch_warnings():
                     warnings.simplefilter("ignore")  # advice on training is for whoever trains
                     result = self._result(file)
+            except Inexpressible as part:
+                result = Result("skipped", f"The protocol has no words for {part}.")
             except (InputError, FileNotFoundError, PermissionError) as error:
                 result = Result("unreadable", str(error))
             yield replace(result, file=name, strict=self.strict)
@@ -81,7 +84,7 @@ class Suite:
 
     def update(self) -> Iterator[tuple[Path, bool]]:
         """Write each golden from neuralobj. Yields its path, and whether it has changed."""
-        if self.command or any(file.parent.samefile(FOLDER) for file in self.files.values()):
+        if self.program or any(file.parent.samefile(FOLDER) for file in self.files.values()):
             raise InputError(
                 "--update writes what neuralobj prints, so it takes no --run; and it needs a path"
                 " to sessions of your own, since the built-in goldens are Racket's"
@@ -97,48 +100,25 @@ class Suite:
     def _result(self, file: Path) -> Result:
         if file.stem in self.skip:
             return Result("skipped", "It is skipped by name.")
-        checker = Checker(parse_session(read_text(file), None), strict=self.strict)
-        skip = (self.skip | {"exact"}) if self.has_words and self.strict else self.skip
-        if needs := checker.reference.needs(among=skip):
+        checker = Checker(parse_session(read_text(file), None), strict=self.strict, budget=BUDGET)
+        if needs := checker.reference.needs(among=self.skip):
             return Result("skipped", f"It needs {listed(needs)}.")
         golden = file.with_suffix(".txt")
         if not golden.is_file():
             raise InputError(f"there is no {golden.name} beside it; --update writes one")
-        ours = checker.reference.text
         with errors_at(golden.name):
             is_ours = checker.expect(read_text(golden))
-        effort = 2 if is_ours and self.failures < 2 else 0
-        try:
-            result = (
-                self._ask(checker, file, effort)
-                if self.command
-                else checker.check(ours, with_notes=False, effort=0)
-            )
-        except protocol.Inexpressible as part:
-            return Result("skipped", f"The protocol has no words for {part}.")
-        except (protocol.BadAnswers, process.OverLimit) as fault:
-            result = Result("different", str(fault))
-        self.failures += result.verdict == "different"
+        if not self.program:
+            result = checker.check(checker.played.text, with_notes=False, effort=NO_SEARCH)
+        else:
+            depths = sorted({len(net.weights) for net in checker.played.nets})
+            effort, suspects = ALONE if is_ours else NO_SEARCH, self.program.suspects(depths)
+            result = self.program.result(checker, file, effort=effort, suspects=suspects)
         if not (result or is_ours):
             result.notes.append(
                 f"{golden.name} is not what neuralobj prints; --update writes that."
             )
         return result
-
-    def _ask(self, checker: Checker, file: Path, effort: int) -> Result:
-        assert self.command
-        session = checker.reference.session
-        requests = protocol.requests_for(session) if self.has_words else []
-        if self.has_words and not any(request.answers for request in requests):
-            raise protocol.Inexpressible("a session that prints no results")
-        command = [word.replace("{}", os.path.abspath(file)) for word in self.command]
-        finished = process.run(command, protocol.text_of(requests), self.timeout)
-        may_fail = session.has_bad_operation and not self.has_words  # as `neuralobj run` does
-        if finished.status and not (may_fail and finished.status == 1 and finished.output):
-            return Result("different", ending(finished))
-        if self.has_words:
-            return checker.check_answers(protocol.answers_in(finished.output, requests), effort)
-        return checker.check(finished.output, with_notes=False, effort=effort)
 
 
 def _built_in() -> dict[str, Path]:
@@ -147,7 +127,7 @@ def _built_in() -> dict[str, Path]:
 
 def _sessions_in(paths: Sequence[FilePath]) -> dict[str, Path]:
     """Each session's file, by the name that a report gives it."""
-    files, built_in = {}, _built_in()
+    files, built_in = dict[str, Path](), _built_in()
     for name in map(check_path, paths):
         path = Path(name)
         if path.is_dir():

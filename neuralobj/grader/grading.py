@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from threading import Event
 from typing import NamedTuple
 
+from neuralobj.checker.asking import Program
 from neuralobj.checker.quotes import printable
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
@@ -17,7 +17,7 @@ from neuralobj.grader import scheme
 from neuralobj.grader.languages import CASELESS_SCHEME, SCHEME, Language, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
 from neuralobj.grader.marks import Grade, Part
-from neuralobj.grader.ports import SIZES, PortJudge, ask_port
+from neuralobj.grader.ports import SIZES, PortJudge
 from neuralobj.grader.solution import Solution
 from neuralobj.grader.students import is_class
 from neuralobj.programs.command import split_command
@@ -65,8 +65,8 @@ def grade(
             if is_class(path):
                 raise InputError("this is a class, which the command `neuralobj grade` marks")
             return Grade(path, mark(path, options).parts).weighed(points)
-    ask = partial(ask_port, split_command(run), timeout)
-    judges = (PortJudge(ask, its_net) for its_net in SIZES if net in (None, its_net))
+    port = Program(split_command(run), timeout)
+    judges = (PortJudge(port, its_net) for its_net in SIZES if net in (None, its_net))
     parts = [part for judge in judges for part in judge.mark()]
     _check_parts(points, [part.name for part in parts])
     return Grade(run, parts).weighed(points)

@@ -11,19 +11,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from neuralobj import kernel
-from neuralobj.data.examples import examples_for
-from neuralobj.data.for_net import weights_for
+from neuralobj.checker.asking import Program
 from neuralobj.grader.marks import Fault, Missing, Part, crash, judged
-from neuralobj.grader.scheme import check_shared, session_named
 from neuralobj.grader.values import TOLERANCE, is_near, shown, small_matrix, small_targets
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.programs import process, protocol
-from neuralobj.programs.process import OverLimit
 from neuralobj.programs.protocol import Example, Request, flat
 from neuralobj.single_layer import delta_rule
 from neuralobj.two_layer import BIAS, backpropagation
-
-Asker = Callable[[list[Request]], list[Vector]]
 
 SIZES: dict[str, list[tuple[int, ...]]] = {
     "single": [(1, 1), (2, 1), (2, 2), (3, 2), (2, 3)],
@@ -33,30 +28,8 @@ RATE = 0.75
 PROBE = 0.0625  # a weight so small that the sigmoid is straight, and passes a hidden output on
 PROBED = 0.02  # the share by which an update may be off, if worked out from probed hidden outputs
 
-# The part that each mistake in check's catalogue shows in. The rest show in an update.
-SHOWS_IN = {
-    **dict.fromkeys(["initial-weights", "shared-rows"], "start"),
-    **dict.fromkeys(["bias", "bias-value", "bias-last", "approximate"], "forward"),
-    **dict.fromkeys(["halved-error", "averaged-error"], "error"),
-    **dict.fromkeys(
-        ["batch", "reversed-order", "skipped-example", "epochs", "momentum", "output-bias"],
-        "epochs",
-    ),
-}
 NOT_GRADED = "Random weights and shuffling are not graded; the session seeded-shuffle checks them."
 KEPT = "Asked twice, it gives two answers: it is random, or keeps something from earlier commands."
-
-
-def ask_port(command: list[str], timeout: float, requests: list[Request]) -> list[Vector]:
-    """The answers to these requests, from one run of the command."""
-    finished = process.run(command, protocol.text_of(requests), timeout)
-    try:
-        return [answer.numbers for answer in protocol.answers_in(finished.output, requests)]
-    except protocol.BadAnswers as error:
-        if finished.status:
-            raise crash(finished) from None
-        fault = Missing if isinstance(error, protocol.NoAnswers) else Fault
-        raise fault(f"{error} If it has only one of the nets, say which with --net.") from None
 
 
 class Mismatch(Fault):
@@ -87,8 +60,8 @@ class Case(NamedTuple):
 
 
 class PortJudge:
-    def __init__(self, ask: Asker, net: str) -> None:
-        self.ask, self.net = ask, net
+    def __init__(self, program: Program, net: str) -> None:
+        self.program, self.net = program, net
         self.failed: set[str] = set()
 
     def mark(self) -> list[Part]:
@@ -107,7 +80,7 @@ class PortJudge:
             self.failed |= set() if parts[-1] else {name}
         if self.net == "two" and parts[-1]:
             parts[-1].remarks.append(NOT_GRADED)
-        return self._with_causes(parts)
+        return list(map(self._with_causes, parts))
 
     def _judge(self, judge: Callable[[], None]) -> None:
         """A case may fail only after other cases, and then the reason says so."""
@@ -222,21 +195,25 @@ class PortJudge:
         for script in scripts:
             yield script, [next(answers) for request in script if request.answers]
 
-    def _with_causes(self, parts: list[Part]) -> list[Part]:
-        """Play the short session, and give what `check` says to the part that it concerns."""
-        failing = [n for n, part in enumerate(parts) if part.status == "fail"]
-        name = f"short-{self.net}-layer"
+    def ask(self, requests: list[Request]) -> list[Vector]:
+        """The answers to these requests, from one run of the port."""
+        text = protocol.text_of(requests)
+        finished = process.run(self.program.command, text, self.program.timeout)
         try:
-            answers = self.ask(_session_script(name)) if failing else []
-        except (Fault, OverLimit):
-            return parts
-        text = "".join(f"{' '.join(map(repr, a[:-1]))}\nerror {a[-1]!r}\n" for a in answers)
-        causes = check_shared(name, text).causes if answers else []
-        for n in failing:
-            concerns = parts[n].name.endswith
-            its = [c for c in causes if any(concerns(SHOWS_IN.get(id, "update")) for id in c.ids)]
-            parts[n] = replace(parts[n], causes=its)
-        return parts
+            return [answer.numbers for answer in protocol.answers_in(finished.output, requests)]
+        except protocol.BadAnswers as error:
+            if finished.status:
+                raise crash(finished) from None
+            fault = Missing if isinstance(error, protocol.NoAnswers) else Fault
+            raise fault(f"{error} If it has only one of the nets, say which with --net.") from None
+
+    def _with_causes(self, part: Part) -> Part:
+        """Those of the diagnosis that concern a part that has failed."""
+        probes = self.program.causes(1 if self.net == "single" else 2)
+        for causes in probes if part.status == "fail" else ():
+            if its := [c for c in causes if any(part.name.endswith(m.part) for m in c.mistakes)]:
+                return replace(part, causes=its)
+        return part
 
 
 def _compare(script: list[Request], what: str, found: Vector, right: Vector) -> None:
@@ -278,18 +255,3 @@ def _follows(case: Case, probes: Matrix, o: Vector, found: Vector, layer: int) -
 
 def _is_roughly(changes: Vector, right: Vector) -> bool:
     return is_near(changes, right, PROBED * max(map(abs, right)) + TOLERANCE)
-
-
-def _session_script(name: str) -> list[Request]:
-    session = session_named(name)
-    net = session.nets[0].net
-    sizes = [size for its_name, size in net.settings.items() if its_name.startswith("n_")]
-    script = [protocol.new_net(sizes, net.rate, net.settings["epochs"])]
-    for step in session.steps:
-        if step.message == "set-weights":
-            script.append(protocol.set_weights(weights_for(net, step.data)))
-            continue
-        inputs, targets, _ = examples_for(net, step.data)
-        examples = [(i[len(net.bias) :], c) for i, c in zip(inputs.floats, targets.floats)]
-        script.append((protocol.train if step.message == "train" else protocol.test)(examples))
-    return script

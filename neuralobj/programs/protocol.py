@@ -89,7 +89,10 @@ def requests_for(session: Session) -> list[Request]:
             if step.net not in by_net:
                 by_net[step.net] = [_making(definition)]
             by_net[step.net].append(request._replace(step=n))
-    return list(chain(*by_net.values()))
+    requests = list(chain(*by_net.values()))
+    if not any(request.answers for request in requests):
+        raise Inexpressible("a session that prints no results")
+    return requests
 
 
 def _making(definition: Definition) -> Request:
@@ -159,12 +162,12 @@ def _read(line: str) -> tuple[list[str], Vector] | None:
     start, _, rest = line.partition("=")
     words = [] if start.strip("\ufeff \t") else rest.split()
     try:
-        return (words, list(map(_number, words))) if words else None
+        return (words, list(map(value_of, words))) if words else None
     except ValueError:
         return None
 
 
-def _number(word: str) -> float:
+def value_of(word: str) -> float:
     """As Scheme, Lisp or C prints it; Microsoft's C has -nan(ind), and .NET a sign for infinity."""
     if (number := parse_number(word)) is not None:
         return inexact(number)

@@ -15,7 +15,7 @@ from ports import mistakes_of, output, port, random_mistake
 from support import OR, ROOT, TRANSCRIPTS, golden, transcript
 
 from neuralobj import InputError, assert_matches, check
-from neuralobj.checker.mistakes import FIXES
+from neuralobj.checker.mistakes import BY_ID
 from neuralobj.checker.verdict import Checker
 from neuralobj.session import read_session
 
@@ -29,7 +29,7 @@ def checker(session):
 
 
 def judge(text, session="example-1", with_notes=False):
-    return checker(session).check(text, "output", with_notes)
+    return checker(session).check(text, with_notes=with_notes)
 
 
 def lay_out(row, error="error {!r}", head="", planted=None):
@@ -191,7 +191,7 @@ def test_a_short_number_in_a_precise_output_is_taken_as_precise():
         ("0.5\nTypeError: w is undefined\n  at f (/hw2/10/net.js:3:7)", "Line 2 says: TypeError"),
         ("TypeError: bad value 0.25", "says: TypeError: bad value 0.25"),
         ("Hello", "unrelated"),
-        (golden("example-2"), "Whichever is meant"),
+        (golden("example-2"), "do not fall into the session's tests"),
         (golden("example-1")[:250], "cut off after"),
         (golden("example-1")[:-14], "cut off"),
         (
@@ -212,12 +212,9 @@ def test_other_failures_say_what_they_are(text, said):
     ("text", "said"),
     [
         (golden("example-1") + "#(0.25)\n", "0.25 (line 14) could be results too"),
-        (
-            lay_out("{o:.6f} 0.{n}23456"),
-            "0.119203 0.500000 0.500000 0.880797 (lines 2 to 5), or 0.1",
-        ),
-        (lay_out("{o:.6f} (should be 0.{n}23456)"), "two readings"),
-        (lay_out("{o:.6f}", "error 0.75\nall in all {:.6f}"), "two readings"),
+        (lay_out("{o:.6f} 0.{n}23456"), "0.119203 0.123456 0.500000 0.223456"),
+        (lay_out("{o:.6f} (should be 0.{n}23456)"), "0.423456 (lines 2 to 11) could be results"),
+        (lay_out("{o:.6f}", "error 0.75\nall in all {:.6f}"), "not in their places"),
         (lay_out("expected {o:.6f}"), "labelled as expected"),
     ],
 )
@@ -231,7 +228,7 @@ def test_an_unknown_error_formula_hides_no_mistake():
     text = output("short-single-layer", {"reversed-order": True}).replace("SSE 0.", "SSE 1.")
     result = judge(text, "short-single-layer")
     assert [cause.ids for cause in result.causes] == [["reversed-order"]]
-    assert "no known formula" in result.reason
+    assert "no known formula" in str(result)
 
 
 def test_a_cause_that_contradicts_the_stated_epochs_comes_last(write):
@@ -320,9 +317,9 @@ def test_the_short_sessions_reveal_every_mistake(session):
 
 
 def test_every_mistake_in_the_catalogue_is_planted_and_in_the_manual():
-    assert {name for session in SHORT for name in mistakes_of(session)} == set(FIXES)
+    assert {name for session in SHORT for name in mistakes_of(session)} == set(BY_ID)
     manual = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")
-    assert [name for name in FIXES if f"| `{name}` |" not in manual] == []
+    assert [name for name in BY_ID if f"| `{name}` |" not in manual] == []
 
 
 def numbers(text):
@@ -334,7 +331,7 @@ def numbers(text):
 def test_pairs_are_named(session, form):
     rng = random.Random(session + form)
     unpaired = ("momentum", "approximate")
-    names = [name for name in FIXES if name in mistakes_of(session) and name not in unpaired]
+    names = [name for name in BY_ID if name in mistakes_of(session) and name not in unpaired]
     missed = [("batch", "replaced-weights"), ("recomputed-output", "shared-rows")]
     for pair in rng.sample([pair for pair in combinations(names, 2) if pair not in missed], 5):
         planted = {name: random_mistake(rng, name) for name in pair}
@@ -441,17 +438,18 @@ def test_exit_statuses(cli):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("old", "new", "causes"),
     [
-        ("#:shuffle #f", "#:shuffle #f #:momentum 0.5"),
-        ("(N 'test train-data)", "(displayln (N 'weights))"),
+        ("#:shuffle #f", "#:shuffle #f #:momentum 0.5", []),
+        ("(N 'test train-data)", "(displayln (N 'error train-data))", []),
+        ("(N 'test train-data)", "(displayln (N 'weights))", [["learning-rate"]]),
     ],
 )
-def test_options_and_displayed_values_are_compared(write, old, new):
+def test_options_and_displayed_values_are_compared(write, old, new, causes):
     session = (TRANSCRIPTS / "short-two-layer.scm").read_text().replace(old, new)
     assert check(write(session), single(transcript(session))).verdict == "equivalent"
     wrong = check(write(session), transcript(session.replace("rate 0.3", "rate 0.4")))
-    assert (wrong.verdict, wrong.causes) == ("different", [])
+    assert (wrong.verdict, [cause.ids for cause in wrong.causes]) == ("different", causes)
 
 
 def test_errors_need_decimals_of_their_own():

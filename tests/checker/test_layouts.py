@@ -89,19 +89,18 @@ def spoiled(rng, session, right):
 
 
 @pytest.mark.parametrize("session", SESSIONS)
-def test_wrong_numbers_never_pass(session, monkeypatch, count=40):
-    monkeypatch.setattr(checker(session).diagnoser.search, "stages", [])  # no cause is needed
+def test_wrong_numbers_never_pass(session, count=200):
     right = port(session, {})
     wrongs = [spoiled(random.Random(n), session, right) for n in range(count // 5)]
     wrongs = [wrong for wrong in wrongs if wrong != right]
     for seed in range(count):
         rng = random.Random(seed)
         text = lay_out(rng, session, rng.choice(wrongs), right if seed % 4 else None)
-        assert not checker(session).check(text, with_notes=False), text
+        assert not checker(session).check(text, with_notes=False, effort=0), text
 
 
 @pytest.mark.parametrize("session", SESSIONS)
-def test_right_numbers_pass_in_any_layout(session, count=20):
+def test_right_numbers_pass_in_any_layout(session, count=200):
     right = port(session, {})
     for seed in range(count):
         text = lay_out(random.Random(seed), session, right)

@@ -18,6 +18,9 @@ NAMES = [name for name in (TRANSCRIPTS / "ORDER").read_text().split() if name no
 WRONG_NUMBERS = {
     "a sum from right to left": ("in zip(a, b):\n", "in list(zip(a, b))[::-1]:\n"),
     "a compensated sum": ("    return total\n", "    return total if exact(total) or not math.isfinite(total) else math.fsum(map(times, a, b))\n"),
+    "hdelta's sum backwards": ("dot(column, odelta)", "dot(column[::-1], odelta[::-1])"),
+    "no update where the input is 0": ("times(rate, times(d, b))", "(times(rate, times(d, b)) if b or exact(b) else 0.0)"),
+    "no trace in a net of no epochs": ("twin.order(len(data)))", "twin.order(len(data)) if self.epochs else [])"),
     "a steeper sigmoid": ("exp(-u)", "exp(-1.001 * u)"),
     "a clipped sigmoid": ("exp(-u)", "exp(-max(-15, min(15, u)))"),
     "1 where exp overflows": ("return 0.0", "return 1.0"),
@@ -78,7 +81,6 @@ WRONG_TEXT = {
     "V's brackets": ("i, hdelta, self.rate)", "i, [d * self.rate for d in hdelta], 1)"),
     "odelta's brackets": ("times(times(cj - oj, oj), 1 - oj)", "times(cj - oj, times(oj, 1 - oj))"),
     "hdelta's brackets": ("(hk * (1 - hk)) * dot(column, odelta)", "hk * ((1 - hk) * dot(column, odelta))"),
-    "hdelta's sum backwards": ("dot(column, odelta)", "dot(column[::-1], odelta[::-1])"),
     "one running sum of errors": ("error + dot(misses, misses)", "dot([error, *misses], [ONE, *misses])"),
     "an error times a reciprocal": ("error / len(data)", "error * Fraction(1, len(data))"),
     "a stable sigmoid": ("1 / (1 + math.exp(-u))", "1 / (1 + math.exp(-u)) if u > 0 else math.exp(u) / (1 + math.exp(u))"),
