@@ -20,6 +20,10 @@ def doubt(line: int, what: str) -> InputError:
     return InputError(f"line {line} {what}; give --skip {line}, or --keep {line} if it is data")
 
 
+def _header_or_data(line: int) -> InputError:
+    return InputError(f"line {line} could be a header or data; give --header {line} or --header 0")
+
+
 class Top:
     """A table's first rows, and what they show of its columns. `name`, if any, is a column's."""
 
@@ -36,18 +40,21 @@ class Top:
         self.repeating = [k for k in self.wordy if 2 * len(counts[k]) <= len(self.rows) + 1]
 
     def header(self, keep: Container[int], asks: bool) -> list[Row]:
-        """The rows of names, group names and units. If it `asks`, doubt of a later one stops it."""
-        found: list[Row] = []
-        for n, (line, cells) in enumerate(takewhile(lambda row: row[0] not in keep, self.rows)):
-            if (
-                self._is_more(line, cells, found[0][1], asks)
-                if found
-                else self._is_first(line, cells)
-            ):
-                found.append((line, cells))
-            elif found or sum(map(bool, cells)) > 2 or read_number(cells[0]) or n == MOST_TITLES:
+        """The rows of names, group names and units.
+
+        If it `asks`, a later row that may be one stops the reading. Otherwise such a row is data.
+        """
+        rows = takewhile(lambda row: row[0] not in keep, self.rows)
+        for n, (line, cells) in enumerate(rows):
+            if self._is_first(line, cells):
                 break
-        return found
+            if sum(map(bool, cells)) > 2 or read_number(cells[0]) or n == MOST_TITLES:
+                return []
+        else:
+            return []
+        if n and self.width == 2 and all(self.rows[0][1]) and not self._has_name(cells):
+            raise _header_or_data(line)  # since the titles may be data
+        return [(line, cells), *takewhile(lambda row: self._is_more(*row, cells, asks), rows)]
 
     def _survey(self, cells: list[str]) -> tuple[list[str], dict[int, float], list[bool]]:
         """A row's words and numbers above numbers, and whether each of its categories is new."""
@@ -82,8 +89,7 @@ class Top:
         far = len(numbers) > 1 and all(_is_far(x, self.columns[k]) for k, x in numbers.items())
         signs = even + far + (is_new or bool(words))
         if signs == 2:
-            advice = f"give --header {line} or --header 0"
-            raise InputError(f"line {line} could be a header or data; {advice}")
+            raise _header_or_data(line)
         return signs == 3
 
     def _is_more(self, line: int, cells: list[str], first: list[str], asks: bool) -> bool:
@@ -93,8 +99,9 @@ class Top:
             return True
         if not all(new) or any(map(_SLIP.match, words)):
             return False
-        has_gaps = not all(first[1:]) or all(is_gap(cells[k]) for k in self.wordy)
-        if len(words) > len(numbers) and (len(set(words)) > 1 or has_gaps):
+        fills_gaps = any(cell and not above for cell, above in zip(cells[1:], first[1:]))
+        is_units = all(is_gap(cells[k]) for k in self.wordy)
+        if len(words) > len(numbers) and (fills_gaps or is_units or (asks and len(set(words)) > 1)):
             return True
         if asks and not numbers and (words or len(new) > 1):
             raise doubt(line, "is unlike the rows below, and may be a second header")

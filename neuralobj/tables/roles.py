@@ -6,6 +6,7 @@ from neuralobj.extras.progress import progress
 from neuralobj.tables import columns, identifiers
 from neuralobj.tables.cells import Cells
 from neuralobj.tables.codes import without_codes
+from neuralobj.tables.counts import counts_rows
 from neuralobj.tables.identifiers import EMPTY, ID_NAME, IDENTIFIES, ROW_NAMES
 from neuralobj.tables.sheet import ColumnName, Options, Sheet, given
 from neuralobj.tables.table import Column, Table
@@ -18,7 +19,7 @@ GROUPS = "identifies groups of rows; each group stays in one fold"
 def table_of(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     goals, asked = _targets(sheet, target), _asked(sheet, options)
     others = [k for k in range(len(sheet.columns)) if k not in goals]
-    unasked = [k for k in others if k not in asked]
+    unasked = {*others} - {*asked}
     reasons = {k: IDENTIFIES for k in unasked if ROW_NAMES.fullmatch(sheet.title(k))}
     reasons |= {k: "is to be ignored" for k in asked if asked[k] == "ignore"}
     found = _read_columns(sheet, sorted({*goals, *others} - {*reasons}), asked, goals)
@@ -29,7 +30,7 @@ def table_of(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     # The numbers of an array were all chosen as inputs, and have no names to go by.
     is_array = sheet.targets > 0 and not sheet.header
     ids = [k for k in asked if asked[k] == "group"]
-    for k in filter(found.get, unasked):
+    for k in sorted(unasked & found.keys()):
         if not is_alone and identifiers.names_groups(found[k], sheet.title(k)):
             ids.append(k)
         elif reason := identifiers.why_left_out(found[k], sheet.title(k), sheet.kinds[k]):
@@ -52,7 +53,7 @@ def table_of(sheet: Sheet, target: ColumnName, options: Options) -> Table:
                 raise InputError(f"has more than the limit of {limits.CATEGORIES} categories")
             is_open = k in unasked and not is_alone and (found[k].labels or not is_array)
             title = sheet.title(k) if sheet.header else None
-            if is_open and identifiers.counts_rows(found[k], title, k, draft):
+            if is_open and counts_rows(found[k], title, k, draft):
                 reasons[k] = IDENTIFIES
     for k, reason in sorted(reasons.items()):
         if reason is not EMPTY or sheet.title(k):
@@ -91,12 +92,13 @@ def _read_columns(
 ) -> dict[int, Column]:
     """Each column's type is decided here, once."""
     texts = {k: cells for k in places if isinstance(cells := sheet.columns[k], Cells)}
-    ids = {k for k in places if asked.get(k) == "group" or ID_NAME.search(sheet.title(k))}
     numeric = {k for k in places if sheet.kinds[k] == "number"}
     for k, cells in texts.items():
         if sheet.kinds[k] == "text":
             columns.check_unmerged(sheet, k, cells)
-            if cells.bare if k in ids else columns.is_numeric(cells):  # 12A is no slip in an id
+            is_id = asked.get(k) == "group" or ID_NAME.search(sheet.title(k))
+            has_codes = is_id and not cells.bare and all(map(str.isalnum, filter(None, cells)))
+            if columns.is_numeric(cells) and not has_codes:  # 12A is no slip in an id
                 numeric.add(k)
     written = {k: cells for k in numeric if (cells := columns.text_of(sheet.columns[k])).text}
     marks = {cells.mark for cells in written.values()} - {""}
@@ -109,7 +111,7 @@ def _read_columns(
                 found[k] = columns.read_categories(texts[k], names[k], k in asked)
             else:
                 found[k] = columns.read_typed(sheet, k, names[k], k in goals)
-            if sheet.kinds[k] in ("text", "values") and not (found[k].labels or k in ids):
+            if sheet.kinds[k] in ("text", "values") and not (found[k].labels or k in asked):
                 found[k] = without_codes(sheet, k, found[k])
             advance(1)
     return found

@@ -65,7 +65,7 @@ def summary_rows(
             return SUMMARY if is_other else DOUBT if sums > 1 else DATA
         if not agrees(measures):
             return DOUBT if is_sure and (n in low or (sum in measures and words(n) == 1)) else DATA
-        if sum in measures or n - 1 in found or labels.get(n + 1, label) != label:
+        if sum in measures or n - 1 in found or _measures(labels.get(n + 1, label)) != measures:
             return SUMMARY
         # By itself, Max may be a dog, SD a state and average a grade.
         is_extreme = measures in ([min], [max])

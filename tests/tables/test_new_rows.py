@@ -34,6 +34,7 @@ def test_a_row_with_nothing_but_a_name_is_answered(schema):
 def test_a_first_row_with_a_word_is_not_dropped_as_units(schema):
     with pytest.raises(InputError, match="line 2, column 2"):
         values(schema, "name,kg,coat\nRex,heavy,short\nBo,2,long\nCy,3,long\nDi,4,long\n")
+    assert values(schema, "name,kg,coat\n,kilos,\nBo,2,long\nCy,3,long\n")[0] == [2, 3]
 
 
 def test_unseen_categories_are_missing_up_to_half_of_the_rows(schema):

@@ -123,6 +123,9 @@ READ = {
     "serial numbers": (lines("a,caseid,y", lambda n: f"{n % 5},{70 + n},{n % 2}"), 12, ["a"]),
     "a total with a mean in it": (PETS + "Total,16,3\n", 4, ["pet", "a"]),
     "a median": (PETS + "Median,4,2\n", 4, ["pet", "a"]),
+    "grades of average": ("g,y\nlow,2\nhigh,4\nabove average,3\nbelow average,1\n" + "low,2\n" * 4, 8,
+                          ["g"]),
+    "an inner diameter": (lines("ID,a,y", lambda n: f"{n}.5 mm,{n % 5},{n}"), 12, ["ID", "a"]),
     "a centre point": ("a,b,y\n-1,-1,-2\n1,-1,1\n-1,1,-1\n1,1,2\n0,0,0\n", 5, ["a", "b"]),
     "a firm among others": ("firm,y,trade\nBP,2,oil\nTotal,9,oil\n" + "BP,3,it\n" * 5, 7,
                             ["firm", "trade"]),
@@ -233,6 +236,11 @@ def test_a_doubtful_row_is_kept_or_skipped_by_its_line(write, kind):
 def test_a_word_in_the_first_row_does_not_make_it_units(write):
     with pytest.raises(InputError, match="line 2 .*--skip 2"):
         read_data(write("name,y\nAnn,absent\nBo,4\nCy,7\nDi,5\n"), target="y")
+
+
+def test_rows_above_a_word_are_not_taken_for_titles(write):
+    with pytest.raises(InputError, match="line 3 could be a header or data"):
+        read_data(write("Ann,3\nBo,4\nCy,absent\nDi,5\nEd,2\nFay,7\n"), target=2)
 
 
 def test_keep_overrules_any_rule(write):
