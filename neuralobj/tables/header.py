@@ -68,7 +68,8 @@ class Top:
 
     def _has_name(self, cells: list[str]) -> bool:
         places = (k for k, cell in enumerate(cells) if cell and fold(cell) == self.name)
-        return not read_number(self.name) and any(self.counts[k][self.name] == 1 for k in places)
+        is_word = any(map(str.isalpha, self.name))  # and not a column's number
+        return is_word and any(self.counts[k][self.name] == 1 for k in places)
 
     def _is_first(self, line: int, cells: list[str]) -> bool:
         words, numbers, new = self._survey(cells)

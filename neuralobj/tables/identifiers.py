@@ -14,8 +14,8 @@ MOST_ROWS_EACH = 50  # with more, an id is a category, such as one of five shops
 PERSON = r"patient|participant|subj(?:ect)?|student|pupil|respondent|customer|employee|person|user"
 NUMBER = r"[ _.-]*(?:#|id|n[or]\.?|num(?:ber)?)"
 ROW_NAMES = re.compile(r"(?i)row[ _.]?names?|unnamed: 0(?:\.\d+)*")  # R's and pandas'
-ID_NAME = re.compile(
-    r"(?i:(?<![a-z])(?:case|child|hh|school|study)?id\b|^row$|^unnamed)|[a-z]I[dD]$"
+_ID_NAME = re.compile(
+    r"(?i:(?<![a-z])(?:case|child|hh|school|study)?id(?:entifier)?\b|^row$|^unnamed)|[a-z]I[dD]$"
 )
 _PERSON_NAME = re.compile(rf"(?i)(?:{PERSON})(?:{NUMBER})?")
 _WHOLE_NAME = re.compile(rf"(?i)(?:(?:{PERSON}|full)[ _.-]?)?name")
@@ -26,6 +26,10 @@ IDENTIFIES = "only identifies rows"
 EMPTY = "is empty"
 
 
+def may_name_ids(title: str) -> bool:
+    return bool(_ID_NAME.search(title) or _PERSON_NAME.fullmatch(title))
+
+
 def names_rows(column: Column) -> bool:
     filled, distinct = len(column.values) - column.values.count(None), len(column.labels)
     is_rare = distinct > max(MOST_CATEGORIES, filled / 2) or distinct == filled >= FEWEST_NAMES
@@ -34,7 +38,7 @@ def names_rows(column: Column) -> bool:
 
 def names_groups(column: Column, title: str) -> bool:
     """Whether it has ids that repeat, as a patient's does at each visit."""
-    has_id_name = ID_NAME.search(title) or (column.labels and _WHOLE_NAME.fullmatch(title))
+    has_id_name = _ID_NAME.search(title) or (column.labels and _WHOLE_NAME.fullmatch(title))
     is_person = _PERSON_NAME.fullmatch(title)
     if not ((has_id_name or is_person) and (column.labels or are_whole(column.values))):
         return False
@@ -57,6 +61,6 @@ def why_left_out(column: Column, title: str, kind: Kind) -> str:
         return "holds dates or times; to use them, write them as plain numbers"
     if 1 < len(labels) < len(values) / 2 and len(labels) == len(values) - values.count(None):
         return "holds a few remarks, each in one row"
-    is_id = ID_NAME.search(title) and (labels or are_whole(values))
+    is_id = _ID_NAME.search(title) and (labels or are_whole(values))
     is_name = labels and (names_rows(column) or _PART_OF_NAME.fullmatch(title))
     return IDENTIFIES if is_name or (is_id and len(set(values)) > max(2, len(values) / 2)) else ""

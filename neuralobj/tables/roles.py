@@ -7,7 +7,7 @@ from neuralobj.tables import columns, identifiers
 from neuralobj.tables.cells import Cells
 from neuralobj.tables.codes import without_codes
 from neuralobj.tables.counts import counts_rows
-from neuralobj.tables.identifiers import EMPTY, ID_NAME, IDENTIFIES, ROW_NAMES
+from neuralobj.tables.identifiers import EMPTY, IDENTIFIES, ROW_NAMES
 from neuralobj.tables.sheet import ColumnName, Options, Sheet, given
 from neuralobj.tables.table import Column, Table
 from neuralobj.tables.ties import fixes_target
@@ -96,7 +96,7 @@ def _read_columns(
     for k, cells in texts.items():
         if sheet.kinds[k] == "text":
             columns.check_unmerged(sheet, k, cells)
-            is_id = asked.get(k) == "group" or ID_NAME.search(sheet.title(k))
+            is_id = asked.get(k) == "group" or identifiers.may_name_ids(sheet.title(k))
             has_codes = is_id and not cells.bare and all(map(str.isalnum, filter(None, cells)))
             if columns.is_numeric(cells) and not has_codes:  # 12A is no slip in an id
                 numeric.add(k)

@@ -123,9 +123,10 @@ READ = {
     "serial numbers": (lines("a,caseid,y", lambda n: f"{n % 5},{70 + n},{n % 2}"), 12, ["a"]),
     "a total with a mean in it": (PETS + "Total,16,3\n", 4, ["pet", "a"]),
     "a median": (PETS + "Median,4,2\n", 4, ["pet", "a"]),
-    "grades of average": ("g,y\nlow,2\nhigh,4\nabove average,3\nbelow average,1\n" + "low,2\n" * 4, 8,
-                          ["g"]),
+    "average as grades": ("g,y\nlow,2\nhigh,4\nabove average,3\nbelow average,1\n" + "low,2\n" * 4,
+                          8, ["g"]),
     "an inner diameter": (lines("ID,a,y", lambda n: f"{n}.5 mm,{n % 5},{n}"), 12, ["ID", "a"]),
+    "subject 7a": (lines("subject,a,y", lambda n: f"{n // 2 or '7a'},{n}.5,{n}"), 12, ["a"]),
     "a centre point": ("a,b,y\n-1,-1,-2\n1,-1,1\n-1,1,-1\n1,1,2\n0,0,0\n", 5, ["a", "b"]),
     "a firm among others": ("firm,y,trade\nBP,2,oil\nTotal,9,oil\n" + "BP,3,it\n" * 5, 7,
                             ["firm", "trade"]),
@@ -145,6 +146,8 @@ def test_text_that_is_read(write, kind):
 def test_numbers_as_names_and_as_money(write):
     text = lines("900,950,1000,fat", lambda n: f"0.{n},1.{n},2.{n},{n}")
     assert shape(read_data(write(text), target=4)) == (12, ["900", "950", "1000"])
+    text = lines("Before,1 week,2 week,3 week", lambda n: f"{n}.1,{n}.2,{n}.4,{n}.3")
+    assert shape(read_data(write(text), target="3 week")) == (12, ["Before", "1 week", "2 week"])
     assert read_data(write("a\ty\n1\t$12,500\n2\t$80\n"), target="y")[0] == ((1,), (12500,))
 
 
