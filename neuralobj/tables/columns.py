@@ -43,7 +43,7 @@ def is_numeric(cells: Cells) -> bool:
         kinds[units.get(cell)] += count
     is_regular = min(kinds.values()) > max(1, kinds.total() * RARE) or len(words) == len(units)
     is_regular |= len(kinds) == len(counts) < kinds.total() / 2  # as 1st, 2nd and 3rd are
-    is_measured = all(counts[cell] == 1 for cell in units) and bool(cells.mark)
+    is_measured = 1 < len(units) == sum(counts[cell] for cell in units) and bool(cells.mark)
     return len(kinds) == 1 or len(counts) > MOST_GRADES or not is_regular or is_measured
 
 

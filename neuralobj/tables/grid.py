@@ -94,9 +94,8 @@ class Grid:
     def _is_filler(self, cells: list[str]) -> bool:
         """The header once more, a row of dashes among numbers, or a comment."""
         is_comment = cells[0][:1] == "#" and len(cells) != self.width
-        return (
-            cells == self.header or is_comment or bool(self.top.numeric and {*cells} <= {"-", ""})
-        )
+        is_dashes = bool(self.top.numeric) and {*cells} <= {"-", ""} and not self.is_new
+        return cells == self.header or is_comment or is_dashes
 
     def _is_note(self, cells: list[str]) -> bool:
         """Whether it is one, if no data follow it."""

@@ -11,7 +11,10 @@ FEWEST_NAMES = 5  # words that all differ
 MOST_CATEGORIES = 10  # more than this are names, if most rows have their own
 MOST_ROWS_EACH = 50  # with more, an id is a category, such as one of five shops
 
-PERSON = r"patient|participant|subj(?:ect)?|student|pupil|respondent|customer|employee|person|user"
+PERSON = (
+    r"patient|participant|subj(?:ect)?|student|pupil|respondent|customer|employee|person|user"
+    r"|individual"
+)
 NUMBER = r"[ _.-]*(?:#|id|n[or]\.?|num(?:ber)?)"
 ROW_NAMES = re.compile(r"(?i)row[ _.]?names?|unnamed: 0(?:\.\d+)*")  # R's and pandas'
 _ID_NAME = re.compile(
@@ -20,7 +23,12 @@ _ID_NAME = re.compile(
 _PERSON_NAME = re.compile(rf"(?i)(?:{PERSON})(?:{NUMBER})?")
 _WHOLE_NAME = re.compile(rf"(?i)(?:(?:{PERSON}|full)[ _.-]?)?name")
 _PART_OF_NAME = re.compile(r"(?i)(?:first|last|given|family|sur|fore)[ _.-]?name")
-_DATE_OR_TIME = re.compile(r"\d{1,4}([-/.])\d\d?\1\d|\d\d?:\d\d")
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS.split())
+_DATE_OR_TIME = re.compile(
+    rf"(?i)\d{{1,4}}([-/.])\d\d?\1\d|\d\d?:\d\d|\d\d?\W(?:{_MONTH})\b|(?:{_MONTH})\W\d"
+)
+_DAY_AND_MONTH = re.compile(rf"{_DATE_OR_TIME.pattern}|\d\d?/\d")  # 3/4, if it is called a date
 
 IDENTIFIES = "only identifies rows"
 EMPTY = "is empty"
@@ -57,7 +65,8 @@ def why_left_out(column: Column, title: str, kind: Kind) -> str:
         return EMPTY
     if labels and len(set(values)) == 1 and kind != "categories":
         return "has the same word in every row"
-    if kind == "dates" or (len(labels) > 2 and all(_DATE_OR_TIME.match(str(x)) for x in labels)):
+    is_date = _DAY_AND_MONTH.match if "date" in title.lower() else _DATE_OR_TIME.match
+    if kind == "dates" or (len(labels) > 2 and all(is_date(str(x)) for x in labels)):
         return "holds dates or times; to use them, write them as plain numbers"
     if 1 < len(labels) < len(values) / 2 and len(labels) == len(values) - values.count(None):
         return "holds a few remarks, each in one row"

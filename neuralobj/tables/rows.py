@@ -43,8 +43,10 @@ def split(lines: list[str], separator: str, skip: Container[int] = ()) -> Iterat
 
 def _holds_rows(cells: list[str], separator: str) -> bool:
     """A cell may have several lines, but one that has whole rows in it has swallowed them."""
-    lines = (line for cell in cells for line in cell.split("\n")[1:])
-    rows = sum(line.count(separator[0]) == max(1, len(cells) - 1) for line in lines)
+    lines = [line.split(separator[0]) for cell in cells for line in cell.split("\n")[1:]]
+    numeric = [k for k, cell in enumerate(cells) if read_number(cell)]
+    alike = (parts for parts in lines if len(parts) == max(2, len(cells)))
+    rows = sum(not numeric or any(read_number(parts[k]) for k in numeric) for parts in alike)
     return rows > (1 if " " in separator or len(cells) < 3 else 0)
 
 

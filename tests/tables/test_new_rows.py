@@ -26,6 +26,7 @@ def test_a_row_is_answered_whatever_it_is_called(schema, name):
 def test_a_row_with_nothing_but_a_name_is_answered(schema):
     text = "Dogs\nname,kg,coat\nRex,,\nBo,2,long\nThe dog next door,,\n"
     assert values(schema, text) == [[None, 2, None], [None, "long", None]]
+    assert values(schema, "name,kg,coat\na,1,long\n-,-,\nb,2,long\n")[0] == [1, None, 2]
     with pytest.raises(InputError, match="line 6: has 1 column.*--skip 6"):
         values(schema, text + "Fifi\n")
     assert values(schema, text + "Fifi\n", skip=[5, 6])[0] == [None, 2]

@@ -149,6 +149,7 @@ def test_numbers_with_a_regular_word_are_categories(write):
             "no column .* the columns are 1 gr",
         ),
         ('a,y\n1,no\n2,yes\n4,"yes\n5,no\n', 2, "line 4: a quotation mark is left open"),
+        ('a,b,y\n1,",2\n3,x,4\n5,",6\n7,x,8\n', 3, "line 2: a quotation mark is left open"),
         ("1\n2\n", 1, "only one column"),
         ("name,y\n" + "".join(f"{x},1\n" for x in "abcdef"), "y", "no column is left"),
         ("'(((1 2) (1)) ((1) (1)))", None, "example 2: has 1 input"),
