@@ -5,7 +5,7 @@ It only sends a solution's net 'test and 'train, with examples made for the purp
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
@@ -26,6 +26,8 @@ SCALES = 32  # sizes of an input, so that some suit any weight
 JOLT = 200.0  # an input so large that one update leaves the net with no error to learn from
 LEAST_RATE = 0.003  # for that to hold
 EPOCHS = 1000  # as the assignment suggests; so many are always replayed
+COUNTS = range(100_001)  # of epochs, that a solution may choose
+ROUND_COUNTS = {n * unit for n in range(101) for unit in (1, 10, 100)}
 FEW_EPOCHS, SETTLED = 10, 1e-4  # to stop so soon, its error should fall by less in an epoch
 _NUMBER = re.compile(r"\d+/[1-9]\d*|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 
@@ -115,19 +117,24 @@ def rate_of(net: Net) -> Measure:
 
 
 def fit(
-    start: list[list[Measure]], rate: Measure, net: Net, data: Examples, most_epochs: int
+    start: list[list[Measure]], rate: Measure, net: Net, data: Examples, is_suspect: bool
 ) -> Choices:
-    """Compare a net, once it is trained on the data, with the delta rule for its own choices."""
+    """Compare a net, once it is trained on the data, with the delta rule for its own choices.
+
+    On easy data, almost any rule ends where the delta rule does at some epoch. So a net that is
+    suspect must agree at a round count, and to its last digits.
+    """
+    counts, drift = (ROUND_COUNTS, 0) if is_suspect else (COUNTS, DRIFT)
     found, rounding = outputs_of(net, [x for x, _ in data], len(start))
     weights = [[w.value for w in row] for row in start]
-    epochs, course = _nearest(_replay(weights, rate.value, data), found, rounding, most_epochs)
+    epochs, course = _nearest(_replay(weights, rate.value, data), found, rounding, counts)
 
     # An output may be off by twice what it moves when the measures are as far off as they may be.
     shifted = [[w.value + w.doubt for w in row] for row in start]
     others = _replay(shifted, rate.value, data), _replay(weights, rate.value + rate.doubt, data)
     moved = [next(islice(other, epochs, None)) for other in others]
     allowances = [
-        DRIFT + 2 * (rounding + abs(a - o) + abs(b - o)) for o, a, b in zip(course[epochs], *moved)
+        drift + 2 * (rounding + abs(a - o) + abs(b - o)) for o, a, b in zip(course[epochs], *moved)
     ]
     at_start = _gap(course[0], next(_replay(shifted, rate.value, data)))
     gap = _gap(found, course[epochs])
@@ -137,7 +144,7 @@ def fit(
             example, unit = divmod(n, len(start))
             return choices._replace(
                 mismatch=f"From its own starting weights, at its own rate of {shown(rate.value)},"
-                f" no number of epochs gives its outputs. The nearest is {epochs}, when output"
+                f" no likely count of epochs gives its outputs. After {epochs}, the nearest, output"
                 f" {unit + 1} of example {example + 1} should be {shown(right)}, and is {shown(o)}."
             )
     if gap > COARSEST:
@@ -155,16 +162,16 @@ def fit(
 
 
 def _nearest(
-    replay: Iterator[Vector], found: Vector, rounding: float, most_epochs: int
+    replay: Iterator[Vector], found: Vector, rounding: float, counts: Container[int]
 ) -> tuple[int, Matrix]:
     """The epoch that fits best, and the replay to a little beyond it."""
     course: Matrix = []
     best, least = 0, math.inf
     for epoch, outputs in enumerate(replay):
         course.append(outputs)
-        if epoch > min(most_epochs, max(EPOCHS, best + best // 4)):
+        if epoch > max(EPOCHS, best + best // 4):
             break
-        if (gap := _gap(outputs, found)) < least:
+        if epoch in counts and (gap := _gap(outputs, found)) < least:
             best, least = epoch, gap
     # Once a net has settled, many fit as well, and the roundest is likeliest.
     rounder = [EPOCHS, *(round(best, -digits) for digits in range(4, -1, -1))]

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from neuralobj.checker.result import Cause, Result
 from neuralobj.checker.verdict import Checker
@@ -20,19 +20,13 @@ from neuralobj.session import Session, parse_session, read_session
 FACTORY = "create-neural-net"
 PARTS = ("example-1", "example-2", "other-data")
 OPEN = {"initial-weights", "learning-rate", "epochs"}  # the checker's names for the open choices
+FEWEST_DECIMALS = 3  # its printing is free, and other-data shows mistakes in so few
+DECIMALS_ALONE = 6  # for an example to pass where other-data does not
 
-
-class Trust(NamedTuple):
-    decimals: int  # the fewest that it must print
-    most_epochs: int  # that are replayed
-
-
-TRUSTED = Trust(3, 100_000)  # its printing is free, and other-data shows mistakes in so few
-SUSPECT = Trust(6, 10_000)  # for the examples, where other-data does not pass
-
-# The examples' inputs are whole, and mostly 0 or opposite, which hides several mistakes. The last
+# The examples' inputs are whole, and mostly 0 or opposite, which hides several mistakes. The fifth
 # row saturates the net, and its first output is just coming free at epoch 1000. It then falls by
-# 0.003 an epoch, so a slightly wrong rate or count of epochs shows in three decimals.
+# 0.003 an epoch, so a slightly wrong rate or count of epochs shows in three decimals. It is
+# not the last, since leaving that out would then look like training for fewer epochs.
 OTHER_DATA = """
 (define N (create-neural-net 4 2))
 (define data
@@ -40,8 +34,8 @@ OTHER_DATA = """
     (#(-0.75 0.5 1.5 0.0) #(0.1 0.8))
     (#(1.25 0.75 -0.5 0.0) #(0.2 0.3))
     (#(-1.5 -0.25 0.75 0.0) #(0.7 0.9))
-    (#(0.25 1.0 -1.75 0.0) #(0.4 0.1))
-    (#(0.0 0.0 0.0 8.0) #(0.905 0.97))))
+    (#(0.0 0.0 0.0 8.0) #(0.905 0.97))
+    (#(0.25 1.0 -1.75 0.0) #(0.4 0.1))))
 (N 'test data) (N 'train data) (N 'test data)
 """
 
@@ -49,11 +43,12 @@ _one_at_a_time = threading.Lock()  # since all the solutions share each checker'
 
 
 def mark_scheme_assignment(solution: Solution, strict: bool) -> list[Part]:
-    """Few decimals can hide a mistake in the examples, so they count only if other-data passes."""
+    """The examples hide mistakes easily, so they are judged more closely if other-data fails."""
     *examples, last = PARTS
-    other_data = judged(last, partial(_judge, solution, last, TRUSTED, strict))
-    trust = TRUSTED if other_data else SUSPECT
-    parts = [judged(name, partial(_judge, solution, name, trust, strict)) for name in examples]
+    other_data = judged(last, partial(_judge, solution, last, strict, False))
+    parts = [
+        judged(name, partial(_judge, solution, name, strict, not other_data)) for name in examples
+    ]
     return [*parts, other_data]
 
 
@@ -72,55 +67,53 @@ def _checker(name: str) -> Checker:
     return Checker(session_named(name))
 
 
-def _judge(solution: Solution, name: str, trust: Trust, strict: bool) -> list[str]:
+def _judge(solution: Solution, name: str, strict: bool, is_suspect: bool) -> list[str]:
     """By the published choices, or else by its own."""
     solution.start_part()
     solution.require(FACTORY, "inputs outputs")
-    session = session_named(name)
+    session, decimals = session_named(name), DECIMALS_ALONE if is_suspect else FEWEST_DECIMALS
     printed = _play(_new_net(solution, *_sizes(session)), session)
-    check = partial(_checked, partial(check_shared, name, fewest_decimals=trust.decimals), printed)
+    check = partial(_checked, partial(check_shared, name), printed, fewest_decimals=decimals)
     if check(effort=0):
         return []
     if strict:
-        published = check()
-        raise Fault(_reason(published), published.causes)
+        raise _fault(check())
+    if is_suspect:
+        _refuse_known_mistake(check(effort=1))
     try:
-        return _judge_own_choices(solution, session, trust)
+        own, check_own = _own_choices(solution, session, is_suspect)
     except (Unmeasured, Crashed, OverLimit) as unmeasured:
-        published = check()
+        _refuse_known_mistake(result := check())
         reason = f"Its choices could not be measured. {unmeasured}"
-        could_be_right = published.causes or published.verdict == "inconclusive"
-        fault = Review(reason) if could_be_right else Fault(f"{_reason(published)} {reason}")
-    except Fault as own_fault:
-        published, fault = check(), own_fault
-    if published.causes and published.causes == _mistakes(published):
-        raise Fault(_reason(published), published.causes)
-    raise fault
+        if result.verdict == "inconclusive" or result.causes:
+            raise Review(reason) from None
+        raise Fault(f"{_fault(result)} {reason}") from None
+    if not own.mismatch and check_own(fewest_decimals=decimals, effort=0):
+        return [f"It is the delta rule with {own}."]
+    _refuse_known_mistake(check(effort=1))  # which may have changed the rate that was measured
+    result = check_own(fewest_decimals=decimals, effort=1)
+    kind = Review if result.verdict == "inconclusive" and not own.mismatch else Fault
+    raise kind(own.mismatch or str(_fault(result)), _mistakes(result))
 
 
-def _judge_own_choices(solution: Solution, session: Session, trust: Trust) -> list[str]:
-    """One net is measured and then played, since the next may start with other weights."""
+def _own_choices(
+    solution: Solution, session: Session, is_suspect: bool
+) -> tuple[choices.Choices, Callable[..., Result]]:
+    """Its choices, and a check by them of what it prints in the session."""
     (n_in, n_out), data = _sizes(session), session.steps[0].data
     rate = choices.rate_of(_new_net(solution, 2, 1))
-    net = _new_net(solution, n_in, n_out)
+    net = _new_net(solution, n_in, n_out)  # measured and then played, as the next may differ
     start = choices.weights_of(net, n_in, n_out)
     printed = _play(net, session)
     floats = [(list(map(float, x)), list(map(float, c))) for x, c in data]
-    own = choices.fit(start, rate, net, floats, trust.most_epochs)
-
-    # The checker reads what it printed in the session, and may know a wrong rule.
+    own = choices.fit(start, rate, net, floats, is_suspect)
     epochs = choices.EPOCHS if own.mismatch else own.epochs
     text = f"""(define N ({FACTORY} {n_in} {n_out} #:learning-rate {own.rate} #:epochs {epochs}))
         (define data '{format_form(data)})
         (N 'set-weights '{format_form(list(map(tuple, own.start)))})
         (N 'test data) (N 'train data) (N 'test data)"""
     checker = Checker(parse_session(text, session.name), own.tolerance)
-    check = partial(checker.check, with_notes=False, fewest_decimals=trust.decimals)
-    if not own.mismatch and _checked(check, printed, effort=0):
-        return [f"It is the delta rule with {own}."]
-    result = _checked(check, printed, effort=1)
-    kind = Review if result.verdict == "inconclusive" and not own.mismatch else Fault
-    raise kind(own.mismatch or _reason(result), _mistakes(result))
+    return own, partial(_checked, partial(checker.check, with_notes=False), printed)
 
 
 def _sizes(session: Session) -> tuple[int, int]:
@@ -157,8 +150,13 @@ def _mistakes(result: Result) -> list[Cause]:
     return [cause for cause in result.causes if not OPEN.issuperset(cause.ids)]
 
 
-def _reason(result: Result) -> str:
-    if not (first := result.first_difference):
-        return result.reason
-    where = f"The first ({result.place}) should be {first.expected}, and is {first.found}."
-    return f"{result.reason} {where}"
+def _refuse_known_mistake(result: Result) -> None:
+    if result.causes and result.causes == _mistakes(result):
+        raise _fault(result)
+
+
+def _fault(result: Result) -> Fault:
+    reason = result.reason
+    if first := result.first_difference:
+        reason += f" The first ({result.place}) should be {first.expected}, and is {first.found}."
+    return Fault(reason, result.causes)

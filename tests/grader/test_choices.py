@@ -115,6 +115,26 @@ def test_a_wrong_rule_fails_whatever_its_choices(graded, mistake):
 
 
 @pytest.mark.parametrize(
+    ("mistake", "statuses"),
+    [
+        (
+            ("last, c, outputs(x))", "last, c, at_first[n])"),
+            "fail pass fail",
+        ),  # as online, on these
+        (("* b for b, step", "* b + 0.1 * step * (n > 0) for b, step"), "fail fail fail"),
+    ],
+)
+def test_an_example_passes_alone_only_if_it_is_exactly_right(graded, mistake, statuses):
+    result = graded(mistake, ZERO, RATE)
+    assert [part.status for part in result.parts] == statuses.split(), result
+
+
+def test_leaving_out_the_last_example_is_not_fewer_epochs(graded):
+    result = graded(("enumerate(data)", "enumerate(data[:-1] or data)"), THREE_DECIMALS)
+    assert (result.score, result.parts[2].status) == (0, "fail")
+
+
+@pytest.mark.parametrize(
     "changes", [[RANDOM], [RATE], [("range(1000)", "range(1001)"), THREE_DECIMALS]]
 )
 def test_strict_demands_the_published_numbers(graded, changes):
