@@ -15,14 +15,14 @@ from neuralobj import engine
 from neuralobj.checker.quotes import printable
 from neuralobj.errors import InputError, listed, shorten
 from neuralobj.extras.progress import progress
-from neuralobj.grader.archives import STUDENT_BYTES, Copier
+from neuralobj.grader.archives import STUDENT_BYTES, Copier, safe_name
 from neuralobj.grader.grading import HELPERS, NAMES, Marked, Options, all_lost, likely_parts, mark
 from neuralobj.grader.languages import BY_SUFFIX, NotGraded, is_source
 from neuralobj.grader.marks import Grade
 from neuralobj.grader.students import Student
 from neuralobj.programs.process import LOOK
 
-_DEFINITION = re.compile(rf"def\w*[\s(]+({'|'.join(NAMES).replace('-', '[-_]')})".encode(), re.I)
+_DEFINITION = re.compile(rf"\bdef\w*[\s(]+({'|'.join(NAMES).replace('-', '[-_]')})".encode(), re.I)
 
 
 class Row(NamedTuple):
@@ -84,13 +84,16 @@ def _student(student: Student, options: Options, blank: Grade) -> Row:
     with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as scratch:
         copier = Copier(STUDENT_BYTES)
         for name, path in student.uploads.items():
-            copier.copy(path, Path(scratch, name), f"{student.home}/{path.name}")
+            copier.copy(path, Path(scratch, safe_name(name)), f"{student.home}/{path.name}")
         rows = {
             path: _file(str(path), options, replace(blank, file=origin))
             for path, origin in copier.origins.items()
             if is_source(path.name)
         }
         programs = [rows[path] for path in _programs(rows)]
+        for path in [] if programs else copier.origins:
+            if _DEFINITION.search(path.read_bytes()):
+                raise NotGraded(f"{path.name} looks like a program, but has no program's ending")
     if copier.refusals and not any(row.marked and row.marked.defined for row in programs):
         raise NotGraded(copier.refusals[0])
     if len(programs) > 1:

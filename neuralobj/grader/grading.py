@@ -14,7 +14,7 @@ from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import check_path, read_text
 from neuralobj.errors import InputError, counted, errors_at, listed
 from neuralobj.grader import scheme
-from neuralobj.grader.languages import CASELESS_SCHEME, SCHEME, Language, language_of
+from neuralobj.grader.languages import CASELESS_SCHEME, SCHEME, Language, NotGraded, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
 from neuralobj.grader.marks import Grade, Part
 from neuralobj.grader.ports import SIZES, PortJudge
@@ -110,6 +110,8 @@ def _check_parts(names: Iterable[str], parts: list[str]) -> None:
 
 def mark(path: str, options: Options) -> Marked:
     language, text = language_of(path), read_text(path)
+    if text.startswith('#reader(lib"read.ss""wxme")'):
+        raise NotGraded("DrRacket saved it with pictures or boxes; save its definitions as text")
     marked = _mark_as(language, path, text, options)
     # Scheme once ignored letter case, and only running a program shows whether it counts on that.
     may_ignore_case = language is SCHEME and "#lang racket" not in text and not text.islower()

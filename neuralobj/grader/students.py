@@ -18,7 +18,6 @@ NO_STUDENT = re.compile(
     r"|fasl|pyc|zo|bak|orig|swp|db|ini)",
     re.IGNORECASE,
 )
-_SAVED_AS_TEXT = re.compile(r"\.txt$", re.IGNORECASE)
 
 
 class Student(NamedTuple):
@@ -47,25 +46,23 @@ def students_in(path: str, scratch: Path, others: list[str]) -> list[Student]:
     if not entries:
         raise NotGraded(f"{path}: there is no solution in it")
     home = Path(path, os.path.relpath(entries[0].parent, top)).as_posix()
-    students = _grouped(entries)
-    # Namesakes get their numbers, or the full names of their files.
+    students = sorted(_grouped(entries), key=lambda student: student.name.casefold())
     counts = Counter(student.name.casefold() for student in students)
-    return [
-        student._replace(
-            name=student.name
-            if counts[student.name.casefold()] == 1
-            else f"{student.name} ({student.id or ''.join(student.uploads)})",
-            home=os.path.normpath(home).replace(os.sep, "/"),
-        )
-        for student in sorted(students, key=lambda student: student.name.casefold())
-    ]
+
+    def told_apart(student: Student) -> str:
+        """Namesakes get their numbers, or the full names of their files."""
+        mark = student.id or "".join(student.uploads)
+        return student.name if counts[student.name.casefold()] == 1 else f"{student.name} ({mark})"
+
+    return [student._replace(name=told_apart(student), home=home) for student in students]
 
 
 def _is_work(entry: Path) -> bool:
     if LITTER.fullmatch(entry.name):
         return False
     is_named = MOODLE.fullmatch(entry.name) or CANVAS.fullmatch(entry.name)
-    return bool(is_named) or entry.is_dir() or not NO_STUDENT.fullmatch(_own_name(entry.name))
+    is_misnamed = entry.suffix == ".txt" and is_source(entry.stem)
+    return bool(is_named or is_misnamed or entry.is_dir() or not NO_STUDENT.fullmatch(entry.name))
 
 
 def _grouped(entries: list[Path]) -> list[Student]:
@@ -74,14 +71,13 @@ def _grouped(entries: list[Path]) -> list[Student]:
     for entry in entries:
         if found := MOODLE.fullmatch(entry.name):
             student = students.setdefault(found["id"], Student(found["name"], found["id"], {}))
-            student.uploads[_own_name(found["file"]) or entry.name] = entry
+            student.uploads[found["file"] or entry.name] = entry
         elif entry.is_file() and (found := CANVAS.fullmatch(entry.name)):
             students.setdefault(found["id"], Student(found["name"], found["id"], {}))
             canvas.setdefault(found["id"], []).append((int(found["upload"]), found["file"], entry))
         else:
-            own_name = _own_name(entry.name)
-            name = own_name if entry.is_dir() else re.sub(r"(\.tar)?\.\w+$", "", own_name)
-            students[f"/{entry.name}"] = Student(name, "", {own_name: entry})
+            name = entry.name if entry.is_dir() else re.sub(r"(\.tar)?\.\w+$", "", entry.name)
+            students[f"/{entry.name}"] = Student(name, "", {entry.name: entry})
     for id, uploads in canvas.items():
         students[id].uploads.update(_latest(uploads))
     return list(students.values())
@@ -97,11 +93,5 @@ def _latest(uploads: list[tuple[int, str, Path]]) -> dict[str, Path]:
             os.fsencode(Path(name).stem) in t for t in others
         ):
             name = SENT_AGAIN.sub("", name)
-        latest[_own_name(name).casefold()] = _own_name(name), path
+        latest[name.casefold()] = name, path
     return dict(latest.values())
-
-
-def _own_name(name: str) -> str:
-    """Without the .txt that an editor or a browser adds to hw.lisp."""
-    shorter = _SAVED_AS_TEXT.sub("", name)
-    return shorter if is_source(shorter) else name

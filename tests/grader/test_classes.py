@@ -109,7 +109,8 @@ def test_moodle_inside_a_lone_folder(rows, path):
         "Zo\u00eb O'Neil_21_assignsubmission_file_/.ipynb_checkpoints/hw4.py": ONE,
         "Zo\u00eb O'Neil_21_assignsubmission_onlinetext_/onlinetext.html": "<p>",
         "Al Bo_22_assignsubmission_file/work.tar.gz": tarred({"./src/hw4.py": ONE}),
-        "Cy Di_23_assignsubmission_file_hw4.py.txt": TWO,
+        "Cy Di_23_assignsubmission_file_hw4.py": TWO,
+        "Cy Di_23_assignsubmission_file_hw4.py.txt": ONE,
         "grades.csv": "",
     }
     found = rows({f"hw4/{name}": content for name, content in files.items()}, path)
@@ -147,6 +148,8 @@ def test_which_file_is_the_program(rows, files, program, score):
     ("files", "said"),
     [
         ({"ann/hw.py": ONE, "ann/hw_final.py": TWO}, "several programs, ann/hw.py and ann/hw_final"),
+        ({"ann/hw.py.txt": ONE}, "hw.py.txt looks like a program"),
+        ({"ann.rkt": '#reader(lib"read.ss""wxme")WXME0109 ##'}, "pictures or boxes"),
         ({"ann.rar": "Rar!"}, "only zip and tar"),
         ({"ann.zip": "PK"}, "cannot be unpacked"),
         ({"ann.zip": zipped({"hw.py": ONE}, zipfile.ZIP_BZIP2)}, "unusual way"),
