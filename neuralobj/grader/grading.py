@@ -12,7 +12,7 @@ from neuralobj.checker.quotes import printable
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import check_path, read_text
-from neuralobj.errors import InputError, counted, errors_at, listed
+from neuralobj.errors import InputError, errors_at, listed, shorten
 from neuralobj.grader import scheme
 from neuralobj.grader.languages import CASELESS_SCHEME, SCHEME, Language, NotGraded, language_of
 from neuralobj.grader.lisp.parts import JUDGES, mark_lisp_assignment
@@ -25,7 +25,7 @@ from neuralobj.programs.command import split_command
 TIMEOUT = 10.0  # seconds for each part
 NAMES = [*JUDGES, scheme.FACTORY]
 HELPERS = {"sigmoid", "net-error", "forward-propagate"}  # which the Scheme assignment may have too
-MOST_TROUBLES = 5  # in one reason
+MOST_TROUBLES = 3  # whose errors a reason quotes
 
 
 class Options(NamedTuple):
@@ -151,8 +151,8 @@ def _troubles(solution: Solution) -> str:
     """The forms that did not finish, any of which may be why a part fails. Definitions first."""
     forms = sorted(solution.troubles, key=lambda form: "def" not in form[1][:4].lower())
     said = [solution.describe(form) for form in forms[:MOST_TROUBLES]]
-    if others := forms[MOST_TROUBLES:]:
-        said.append(f"Nor did {counted(len(others), 'other form')} finish.")
+    if others := [f"`{shorten(printable(text), 30)}`" for _, text in forms[MOST_TROUBLES:]]:
+        said.append(f"Nor did {shorten(listed(others), 300)} finish.")
     return f" While loading, {' '.join(said)}" if said else ""
 
 

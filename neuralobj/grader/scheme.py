@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -49,6 +50,8 @@ def mark_scheme_assignment(solution: Solution, strict: bool) -> list[Part]:
     parts = [
         judged(name, partial(_judge, solution, name, strict, not other_data)) for name in examples
     ]
+    if other_data and not (shared := judged(last, partial(_check_own_weights, solution))):
+        other_data = shared
     return [*parts, other_data]
 
 
@@ -122,14 +125,26 @@ def _sizes(session: Session) -> tuple[int, int]:
 
 
 def _new_net(solution: Solution, n_in: int, n_out: int) -> choices.Net:
-    def net(message: str, data: Any) -> str:
-        value = solution.call("net", Symbol(message), data)
-        # At a REPL, a net that prints nothing still shows what it returns.
-        return solution.printed or ("" if value is None else json.dumps(value))
-
     solution.start_part()
     solution.call(FACTORY, n_in, n_out)
-    return net
+    return partial(_send, solution, 0)
+
+
+def _send(solution: Solution, net: int, message: str, data: Any) -> str:
+    value = solution.call(net, Symbol(message), data)
+    # At a REPL, a net that prints nothing still shows what it returns.
+    return solution.printed or ("" if value is None else json.dumps(value))
+
+
+def _check_own_weights(solution: Solution) -> None:
+    """The assignment makes the weights a net's data members, so two nets do not share them."""
+    x = [0.75, -0.25]
+    with suppress(Unmeasured, Review):
+        (before,), _ = choices.outputs_of(_new_net(solution, 2, 1), [x], 1)
+        _new_net(solution, 2, 1)("train", [[tuple(x), (0.1,)]])
+        (after,), _ = choices.outputs_of(partial(_send, solution, 1), [x], 1)
+        if after != before:
+            raise Fault("Making and training a second net changes the first. Are weights global?")
 
 
 def _play(net: choices.Net, session: Session) -> list[str]:

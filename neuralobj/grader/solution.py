@@ -12,7 +12,7 @@ All else that comes from it is the solution's printing.
     ["value", x], ["error", text]  the next call: [name, stand-ins, arguments]
     ["broken", text]               nothing, for the driver itself has failed
 
-The first value is the names' arities. A net that a call returned goes by the name "net".
+The first value is the names' arities. The latest net goes by the name 0, the one before by 1.
 A form that runs away or ends the process is cut short: we start again, and leave it out.
 """
 
@@ -80,12 +80,13 @@ class Solution:
             takes = counted(int(arity[0]), "argument")
             raise Misshapen(f"It takes {takes}, and the assignment's are ({parameters}).")
 
-    def call(self, name: str, *arguments: Any, stand_ins: StandIns | None = None) -> Any:
+    def call(self, name: str | int, *arguments: Any, stand_ins: StandIns | None = None) -> Any:
         """The function's result, while we answer its calls to the functions in `stand_ins`."""
         by_spelling = {self._spelled(name): f for name, f in (stand_ins or {}).items()}
         if self._process is None:
             self.start_part()
-        self._send([self._spelled(name), list(by_spelling), list(arguments)])
+        spelled = self._spelled(name) if isinstance(name, str) else name
+        self._send([spelled, list(by_spelling), list(arguments)])
         return self._answer(by_spelling)
 
     def close(self) -> None:

@@ -32,9 +32,9 @@ RIGHT = """
 
 
 MIT = """(declare (usual-integrations))
-(define-record-type unit (make-unit row) unit? (row unit-row set-unit-row!))
+(define-record-type unit (make-unit row age) unit? (age unit-age) (row unit-row set-unit-row!))
 (define (create-neural-net n-in n-out)
-  (define (new-unit j) (make-unit (list-tabulate n-in (lambda (k) (- (random 1.) .5)))))
+  (define (new-unit j) (make-unit (list-tabulate n-in (lambda (k) (- (random 1.) .5))) 0))
   (define units (map new-unit (iota n-out)))
   (define (output unit x)
     (/ (1+ (exp (fold-left - 0 (map * (unit-row unit) (vector->list x)))))))
@@ -50,79 +50,70 @@ MIT = """(declare (usual-integrations))
       (reduce + 0 (map square (map - os (vector->list (cadr example)))))))
   (named-lambda (net method #!optional data)
     (case method
-      ((train) (do ((n 400 (dec n))) ((= n 0)) (for-each learn data)))
+      ((train) (do ((n 400 (dec n))) ((= n 0) unspecific) (for-each learn data)))
       ((test) (format #t "error ~a~%" (/ (apply + (map test data)) (length data)))))))
 """
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        RIGHT,
-        "#lang racket\n(provide N) (module+ main (error 1))" + RIGHT,
-        "#lang sicp\n" + RIGHT.replace("(- 1 o)", "(- (dec o))"),
-        RIGHT.upper().replace("\\N", "\\n"),
-        RIGHT.replace("'train", "'TRAIN"),
-        RIGHT.replace("(define o ", "(define O 0) (define o ").replace("(- 1 o)", "(- 1 o O)"),
-        "(define port (current-output-port))" + RIGHT.replace("(printf", "(fprintf port"),
-        RIGHT.replace("(printf", "(eprintf") + '(current-output-port (open-output-file "log"))',
-        RIGHT.replace("1000", "(box-of (many 1000))")
-        + "(struct many (of)) (define box-of many-of)",
-        MIT,
-    ],
-    ids=[
-        "plain",
-        "racket",
-        "sicp",
-        "upper",
-        "mixed",
-        "cased",
-        "port",
-        "redirected",
-        "struct",
-        "mit",
-    ],
-)
-def test_a_right_solution(write, text):
-    result = grade(write(text, "hw.scm"))
+RACKET = "#lang racket\n" + RIGHT  # which is not tried again with letter case ignored
+DIALECTS = {
+    "racket": RACKET.replace("1000", "(count-of (many 1000))")
+    + "(provide N) (module+ main (error 1)) (struct many (n)) (define count-of many-n)",
+    "sicp": "#lang sicp\n" + RIGHT.replace("(- 1 o)", "(- (dec o))"),
+    "upper case": RIGHT.upper().replace("\\N", "\\n"),
+    "mixed case": RIGHT.replace("'train", "'TRAIN"),
+    "case matters": RIGHT.replace("(- 1 o)", "(let ([O 1]) (- O o))"),
+    "kept port": "(define port (current-output-port))" + RIGHT.replace("(printf", "(fprintf port"),
+    "other ports": RIGHT.replace('(printf "error', '(eprintf "error')
+    + '(current-output-port (open-output-file "log"))',
+    "mit": MIT,
+}
+
+
+@pytest.mark.parametrize("name", DIALECTS)
+def test_a_right_solution(write, name):
+    result = grade(write(DIALECTS[name], "hw.scm"))
     assert result.score == 3, result
 
 
-@pytest.mark.parametrize(
-    "loading", ['(load "Net")', '#lang racket\n(require racket/math "net.rkt")']
-)
+@pytest.mark.parametrize("loading", ['(load "Net")', '(require racket/math "net.rkt")'])
 def test_a_helper(write, loading):
     write(RIGHT, "net.rkt")
     assert grade(write(loading, "hw.scm"))
 
 
 def test_a_form_that_runs_away_is_named_if_a_part_fails(write):
-    text = "(define rate (let forever () (forever)))" + RIGHT
-    assert grade(write(text, "hw.scm"), timeout=1)
-    part = grade(write(text.replace("* 0.5", "* rate"), "hw.scm"), timeout=1).parts[0]
+    text = RACKET.replace("* 0.5", "* rate") + "(define rate (let forever () (forever)))"
+    part = grade(write(text, "hw.scm"), timeout=0.5).parts[0]
     assert "`(define rate (let forever () (forever)))` was cut short" in part.reason
 
 
 def test_a_mistake_that_both_examples_would_hide(write):
-    result = grade(write(RIGHT.replace("(- 1 o) x)", "(- 1 o) (round x))"), "hw.scm"))
+    result = grade(write(RACKET.replace("(- 1 o) x)", "(- 1 o) (round x))"), "hw.scm"))
     assert [part.status for part in result.parts] == ["pass", "pass", "fail"]
 
 
+def test_weights_that_all_nets_share(write):
+    result = grade(write(RACKET.replace("(define w (", "(set! w (") + "(define w #f)", "hw.rkt"))
+    assert [part.status for part in result.parts] == ["pass", "pass", "fail"]
+    assert "Are weights global?" in result.parts[2].reason
+
+
 def test_a_known_mistake_is_named(write):
-    result = grade(write(RIGHT.replace("* 0.5", "* 0.25"), "hw.scm"), strict=True)
+    result = grade(write(RACKET.replace("* 0.5", "* 0.25"), "hw.scm"), strict=True)
     assert {part.causes[0].ids[0] for part in result.parts} == {"learning-rate"}
 
 
 def test_a_crash_and_an_open_bracket(write):
-    crashed = grade(write(RIGHT.replace("(cadr example)])\n", "(caddr example)])\n"), "hw.scm"))
+    crashed = grade(write(RACKET.replace("(cadr example)])\n", "(caddr example)])\n"), "hw.scm"))
     assert (crashed.parts[0].status, "caddr" in crashed.parts[0].reason) == ("crashed", True)
-    unread = grade(write("(" + RIGHT, "hw.scm")).parts[0]
+    unread = grade(write("#lang racket\n(" + RIGHT, "hw.scm")).parts[0]
     assert (unread.status, "expected a `)`" in unread.reason) == ("missing", True)
 
 
 def test_one_row_for_all_outputs_is_named(write):
     shared = "(make-vector n-out (make-vector n-in 1))"
-    text = RIGHT.replace("(build-vector n-out (lambda (_) (make-vector n-in 1)))", shared)
+    text = RACKET.replace("(build-vector n-out (lambda (_) (make-vector n-in 1)))", shared)
     first, *others = grade(write(text, "hw.scm")).parts
     assert first
     assert [part.causes[0].ids for part in others] == [["shared-rows"]] * 2

@@ -5,7 +5,7 @@
 (in-package :neuralobj-driver)
 
 (defvar *stubs* '() "Names whose definition has no body.")
-(defvar *net* nil "The function that a call last returned.")
+(defvar *nets* '() "What create-neural-net has returned, the latest first.")
 (defvar *loading* t)
 
 (defun json (x)
@@ -126,9 +126,9 @@
       (let ((its-name (string-downcase symbol)))
         (setf (fdefinition symbol) (lambda (&rest arguments) (ask "stand-in" its-name arguments)))))
     (prog1 (handler-case
-               (let* ((f (if (string= name "net") *net* (find-function name)))
+               (let* ((f (if (numberp name) (nth name *nets*) (find-function name)))
                       (value (with-own-streams (apply f arguments))))
-                 (when (functionp value) (setf *net* value))
+                 (when (equal name "create-neural-net") (push value *nets*))
                  (list "value" value))
              (serious-condition (c) (list "error" (explain c))))
       (mapc (lambda (s f) (if f (setf (fdefinition s) f) (fmakunbound s))) symbols originals))))

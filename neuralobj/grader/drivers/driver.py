@@ -24,6 +24,7 @@ replies, reports = os.fdopen(os.dup(0), encoding="utf-8"), os.dup(1)
 solution = sys.modules["solution"] = ModuleType("solution")
 modules = [solution]  # and those beside it that it imports
 stubs: set[str] = set()  # names whose definition has no body
+nets: list[Any] = []  # that create_neural_net has returned, the latest first
 is_loading = True
 
 
@@ -122,16 +123,16 @@ def stand_in(name: str, original: Any, *arguments: object, **keywords: object) -
     return ask("stand-in", name, given)
 
 
-def call(name: str, stand_ins: list[str], arguments: list[object]) -> Any:
+def call(name: str | int, stand_ins: list[str], arguments: list[object]) -> Any:
     """Report on the call, and give the next request."""
     originals = [(module, n, getattr(module, n, None)) for module in modules for n in stand_ins]
     for module, its_name, function in originals:
         setattr(module, its_name, partial(stand_in, its_name, function))
     try:
         renew_streams()
-        value = getattr(solution, "<net>" if name == "net" else name)(*arguments)
+        value = (nets[name] if isinstance(name, int) else getattr(solution, name))(*arguments)
         if name == "create_neural_net":
-            setattr(solution, "<net>", value)
+            nets.insert(0, value)
         return ask("value", value)
     except BaseException as error:
         return ask("error", explain(error))

@@ -7,7 +7,7 @@
 (define-values (replies reports) (values (current-input-port) (current-output-port)))
 (define printed (current-error-port))
 (match-define (vector dialects letter-case) (current-command-line-arguments))
-(define net #f) ; the procedure that a call last returned
+(define nets '()) ; that create-neural-net has returned, the latest first
 
 (define (json x)
   (cond [(real? x) (if (rational? (* 1.0 x)) (number->string (* 1.0 x)) "NaN")]
@@ -73,7 +73,7 @@
   (define-values (early late)
     (partition (match-lambda [`(,(or 'require 'struct) . ,_) #t] [_ #f]) forms))
   (for ([form (append early late)] [place (in-naturals)])
-    (when (ask "form" place (format "~.s" form))
+    (when (ask "form" place (parameterize ([print-reader-abbreviations #t]) (format "~.s" form)))
       (ask "done" (with-handlers ([void explain]) (with-own-ports (lambda () (evaluate form))) #f)))))
 
 (define (lookup name) (namespace-variable-value name #f (lambda () #f)))
@@ -91,10 +91,10 @@
     (namespace-set-variable-value! symbol (lambda arguments (ask "stand-in" symbol arguments))))
   (begin0
     (with-handlers ([void (lambda (e) (list "error" (explain e)))])
-      (define f (if (equal? name "net") net (lookup (string->symbol name))))
+      (define f (if (number? name) (list-ref nets name) (lookup (string->symbol name))))
       (define results (with-own-ports (lambda () (call-with-values (lambda () (apply f arguments)) list))))
       (define value (and (pair? results) (car results)))
-      (when (equal? name "create-neural-net") (set! net value))
+      (when (equal? name "create-neural-net") (set! nets (cons value nets)))
       (list "value" value))
     (for-each namespace-set-variable-value! symbols originals)))
 
