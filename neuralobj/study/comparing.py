@@ -46,9 +46,8 @@ def compare(
     Without `k` it measures convergence on all the rows, and with `k` the score on held-out rows.
     There, `plain=False` takes evaluate's default recipe in place of the assignment's.
     """
-    combinations = _combinations(
-        ({} if plain is None else {"plain": plain}) | settings_in(keywords)
-    )
+    settings = settings_in(keywords)
+    combinations = _combinations(settings if plain is None else {"plain": plain, **settings})
     seed, runs = check_seed(seed), check_int("runs", runs, 1, limits.NETS)
     examples = _examples_as_given(data) if k is None else []
     table = load(examples or data, target, task, keywords)

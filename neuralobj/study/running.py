@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from neuralobj import engine
 from neuralobj.data.folds import split
@@ -57,9 +57,10 @@ def run(
         # Even batches, since a small last one would have narrower lanes compiled just for itself.
         parts = split(len(items), math.ceil(len(items) / size))
         jobs += [partial(work, recipe, items[part.start : part.stop]) for part in parts]
+    each: Any = engine.map_side_by_side if jobs[1:] else map  # a lone job shares out its nets
     with progress(label, fits) as advance:
         done = _run_elsewhere(jobs, executor, advance) if executor else []
-        done += engine.map_side_by_side(lambda job: job(advance), jobs[len(done) :])
+        done += each(lambda job: job(advance), jobs[len(done) :])
     results = [result for batch in done for result in batch]
     return [results[start : start + len(items)] for start in range(0, fits, len(items))]
 

@@ -73,17 +73,18 @@ def test_settings_reach_the_net_from_the_command_line(cli, tmp_path, shuffle):
 
 
 @pytest.mark.parametrize(
-    ("name", "plain", "score"),
+    ("plain", "rmse", "accuracy", "share"),
     [
-        ("mpg", False, 3.3002193845683188),
-        ("mpg", True, 3.5835588080950727),
-        ("wine", False, 0.9887640449438202),
-        ("wine", True, 0.651685393258427),
+        (False, 3.3002193845683188, 0.9887640449438202, 0.7738328993421048),
+        (True, 3.5835588080950727, 0.651685393258427, 0.45639560658496126),
     ],
 )
-def test_seeded_scores_are_those_of_0_2_0(name, plain, score):
-    result = evaluate(name, k=2, runs=1, hidden=2, epochs=4, seed=7, plain=plain)
-    assert result.score.mean == pytest.approx(score, rel=1e-12)
+def test_seeded_results_are_those_of_0_2_0(plain, rmse, accuracy, share):
+    settings = {"k": 2, "runs": 1, "hidden": 2, "epochs": 4, "seed": 7, "plain": plain}
+    mpg, wine = evaluate("mpg", **settings), evaluate("wine", **settings)
+    first_row = [column.values[0] for column in wine.table.inputs]
+    found = mpg.score.mean, wine.score.mean, wine.predictor().probabilities(first_row)[1]
+    assert found == pytest.approx((rmse, accuracy, share), rel=1e-12)
 
 
 def stopping(monkeypatch, data, error_at, **settings):
