@@ -46,7 +46,7 @@ class Program:
         except (protocol.BadAnswers, process.OverLimit) as fault:
             return Result("different", str(fault))
         result = checker.check_answers(answers, with_notes=False, **terms)
-        if first := result.first_difference:
+        if (first := result.first_difference) and not result.causes:
             last = next(answer.request for answer in answers if answer.line == first.line)
             sent = requests[: requests.index(last) + 1][-LAST_SENT:]
             result.notes.extend(["It had last been sent:", *(f"  {quoted(r.text)}" for r in sent)])

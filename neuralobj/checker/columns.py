@@ -16,7 +16,10 @@ ERRORS = (Role.ERROR, Role.OTHER_ERROR)
 
 
 def output_columns(table: list[Column], examples: Examples) -> list[Column] | None:
-    """One for each output, if every other column is known for what it is."""
+    """One for each output, and then any that are labelled as expected.
+
+    None, unless every other column is known for what it is.
+    """
     width, has_rows = examples.targets.width, len(table[0]) > 1
     given = [*zip(*examples.inputs.floats), *zip(*examples.targets.floats)]
     left = list(table)
@@ -26,28 +29,40 @@ def output_columns(table: list[Column], examples: Examples) -> list[Column] | No
             left.remove(column)
 
     # A net that has converged prints its targets too, but at greater length.
-    for column in sorted(table, key=lambda column: column[0].number.digits):
-        echoed = next((values for values in given if _shows(column, values)), None)
-        if echoed and column[0].role not in (Role.OUTPUT, *ERRORS):
-            given.remove(echoed)
+    unnamed = [column for column in table if not is_named_a_result(column[0])]
+    for column in sorted(
+        unnamed, key=lambda column: max(cell.number.digits for cell in column[:9])
+    ):
+        if echoed := next((values for values in given if _shows(column, values)), None):
+            if not _is_whole(column):  # which may as well be the rows' numbers
+                given.remove(echoed)
             set_aside([column])
     set_aside([column for column in left if _is_count(column)])
+    set_aside([c for c in unnamed if c in left and _is_whole(c)])
     if has_rows:  # a lone example's own error is the test's
         set_aside([column for column in left if all(cell.role in ERRORS for cell in column)])
-        whole = [column for column in left if all(cell.number.is_whole for cell in column)]
-        set_aside([column for column in whole if column[0].role is not Role.OUTPUT])
         for outputs in (left[:width], left[:: len(left) // width][:width]):
             set_aside(_own_errors([c for c in left if c not in outputs], outputs, examples))
     set_aside([column for column, after in zip(left, left[width:]) if _is_sum(column, after)])
-    set_aside([column for column in left if column[0].role is Role.EXPECTED])
+    expected = [c for c in left if all(cell.role is Role.EXPECTED for cell in c)]
+    expected = expected[: len(left) - width]
+    set_aside(expected)
     has_other = any(cell.role in ERRORS or _is_count([cell]) for column in left for cell in column)
-    return left if len(left) == width and not has_other else None
+    return left + expected if len(left) == width and not has_other else None
+
+
+def is_named_a_result(cell: Cell) -> bool:
+    """By words of its own, since a target may follow "output 0.7" with none."""
+    return cell.role in (Role.OUTPUT, *ERRORS) and bool(cell.number.words)
+
+
+def _is_whole(column: Column) -> bool:
+    return all(cell.number.is_whole for cell in column)
 
 
 def _is_count(column: Column) -> bool:
     """Whole numbers that no sigmoid gives."""
-    is_whole = all(cell.number.is_whole for cell in column)
-    return is_whole and any(cell.number.value not in (0, 1) for cell in column)
+    return _is_whole(column) and any(cell.number.value not in (0, 1) for cell in column)
 
 
 def _is_sum(column: Column, outputs: Column) -> bool:

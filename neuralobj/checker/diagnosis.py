@@ -54,7 +54,8 @@ class Diagnoser:
             return []
         allowances = self.drift.for_mistakes(self.is_double(found))
         if causes := self._with_errors((), found, allowances):
-            return causes
+            suspected = set(suspects) if causes[1:] else ()
+            return sorted(causes, key=lambda cause: cause.mistakes not in suspected)
         explanations = self.search.causes(found.seen(allowances), effort, suspects)
         if not explanations and found.has_coarse_outputs:  # the errors may show what they hide
             tight = self.drift.for_mistakes(in_doubles=True)

@@ -45,7 +45,6 @@ _ASIDE = _any_of(
     "rate alpha eta lr seed time elapsed took version bias sum diff(?:erence)? miss residual"
     " accuracy improve(?:d|ment) change momentum bound tolerance"
 )
-_SURELY_LOG = re.compile(rf"\bepochs?\b|{_ERROR.pattern}")
 _PERHAPS_LOG = re.compile(rf"\b(?:{EPOCH}|step)\b")
 _STATED_EPOCHS = re.compile(
     rf"(?<![\d.])(\d{{1,9}}) (?:training )?{EPOCH}\b|{EPOCH}\W{{1,3}}(\d{{1,9}})(?![\d.])", re.I
@@ -74,7 +73,8 @@ def label(lines: list[Line]) -> list[Cell]:
     for line, is_log in zip(lines, _log_lines(lines)):
         if not line.numbers:
             if line.words:
-                heading, carried = line.text, " ".join(line.words)
+                is_sentence = line.text.rstrip().endswith(".")
+                heading, carried = line.text, "" if is_sentence else " ".join(line.words)
             elif not (line.text.strip() or heading):
                 carried = ""
             continue
@@ -150,4 +150,5 @@ def _is_log(run: list[Line], words: tuple[str, ...]) -> bool:
         return False
     # Some ports call their examples iterations, but those go up by one.
     by_ones = counters[:2] in (["0", "1"], ["1", "2"]) and len(run) < LONGEST_TEST
-    return bool(_SURELY_LOG.search(text) or (_PERHAPS_LOG.search(text) and not by_ones))
+    is_errors = _ERROR.search(text) and (others < 2 or counters[0] not in ("0", "1"))
+    return bool("epoch" in text or is_errors or (_PERHAPS_LOG.search(text) and not by_ones))

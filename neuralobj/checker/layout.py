@@ -11,7 +11,7 @@ from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from neuralobj.checker.columns import ERRORS, Column, output_columns
+from neuralobj.checker.columns import ERRORS, Column, is_named_a_result, output_columns
 from neuralobj.checker.labels import Cell, Role
 from neuralobj.checker.precision import most_decimals, shows
 from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Reference, Slot
@@ -68,7 +68,8 @@ class Reader:
         if len(self.plain) > MOST_OTHER_NUMBERS + self.to_come * (MOST_FOR_EACH + widest):
             return None
         first = next((cell for cell in self.plain if not self.is_minor(cell)), None)
-        has_errors_first = first and first.role is Role.ERROR and self.slots[0].kind == OUTPUT
+        starts_with_error = first and first.role is Role.ERROR and first.starts_line
+        has_errors_first = starts_with_error and self.slots[0].kind == OUTPUT
         for _, same_step in groupby(range(len(self.slots)), lambda n: self.slots[n].step):
             slots = list(same_step)
             kind = self.slots[slots[0]].kind
@@ -91,9 +92,8 @@ class Reader:
 
     def is_minor(self, cell: Cell) -> bool:
         """A count, the session's own data or a short remark, which no label calls a result."""
-        is_result = cell.role in (Role.OUTPUT, Role.ERROR) and cell.number.words
         is_remark = cell.number.words and _is_short(cell)
-        return not is_result and bool(self._is_given(cell) or is_remark)
+        return not is_named_a_result(cell) and bool(self._is_given(cell) or is_remark)
 
     def _outputs(self, slot: Slot) -> list[Cell]:
         """The first table that is neither a heading nor a list of the data; or else the first."""
@@ -104,9 +104,11 @@ class Reader:
                 cells, outputs = table
                 tables.append(table)
                 second_row = cells[len(cells) // slot.rows % len(cells)]
+                is_even = cell.line_words == second_row.line_words
                 if all(self._is_data(cell) or _is_called_expected(cell) for cell in outputs[0]):
-                    skip = len(cells) if all(map(self._can_pass, cells)) else 1
-                elif not self.is_minor(cell) or cell.line_words == second_row.line_words:
+                    is_list = is_even and slot.rows > 1 and all(map(self._can_pass, cells))
+                    skip = len(cells) if is_list else 1
+                elif is_even or not self.is_minor(cell):
                     tables = [table]
                     break
             if not self._can_pass(cell):
@@ -114,10 +116,10 @@ class Reader:
             start += skip
         if not tables:
             raise TooFew
-        cells, outputs = tables[0]
+        cells, columns = tables[0]
         self.at = cells[-1].place + 1
-        self.known.update(cell.place for cell in cells if cell.role is not Role.EXPECTED)
-        return list(chain(*zip(*outputs)))
+        self.known |= {cell.place for cell in cells} - {cell.place for cell in chain(*columns)}
+        return list(chain(*zip(*columns[: slot.width])))
 
     def _is_data(self, cell: Cell) -> bool:
         return self.is_minor(cell) and _is_short(cell) and cell.number.value != 0.5
@@ -152,7 +154,8 @@ class Reader:
             self.known.add(cell.place)
             cell = after
         self.at = cell.place + 1
-        if not after.line_words and shows(cell.number, after.number.value):
+        is_as_long = after.number.digits >= cell.number.digits > SHORT
+        if is_as_long and not after.line_words and shows(cell.number, after.number.value):
             self.at = after.place + 1  # a REPL shows it once more, as the value returned
         return [cell]
 

@@ -45,6 +45,7 @@ _NUMBER = re.compile(
 _ITEM = r"(?:example|ex|sample|pattern|row|case|test|update|step|unit|neuron|node|layer)e?s?"
 _NUMBERED = re.compile(rf"(?:\b(?:{_ITEM}|{EPOCH})\W{{1,4}}|#\s*|[\w\]]\[)$", re.IGNORECASE)
 _COUNTING = re.compile(rf" ?[:=]| (?:training )?(?:{EPOCH}|examples?|samples?)\b", re.IGNORECASE)
+_NUMBERING = re.compile(r"\d+[.)]\s+\S")
 _AFTER_R_INDEX = re.compile(r"\] +[-\d]")  # R starts each line with [1]
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\dA-Za-z_]+")  # camelCase is two
 _TYPE_NAMES = {"np", "array", "float", "double", "tensor", "vector", "list", "dtype"}
@@ -115,9 +116,14 @@ def _line(text: str, line: int) -> Line:
         all_words += new_words
         is_whole = match[0].lstrip("+-").replace("/", "").isdigit()
         is_r_index = before.strip() == "[" and _AFTER_R_INDEX.match(text, end)
+        is_numbering = not (numbers or counter or before.strip()) and _NUMBERING.match(
+            text, match.start()
+        )
         is_total = counter and before.strip() == "of"  # as in "example 1 of 4"
-        if is_whole and (
-            is_r_index or is_total or _NUMBERED.search(before) or _COUNTING.match(text, end)
+        if (
+            is_numbering
+            or is_whole
+            and (is_r_index or is_total or _NUMBERED.search(before) or _COUNTING.match(text, end))
         ):
             counter = counter or match[0]
             continue
