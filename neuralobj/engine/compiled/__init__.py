@@ -65,7 +65,8 @@ class Trainer:
             tables += [examples.inputs.doubles, examples.targets.doubles, order]
         memory, done, results = self._program.packed([net.matrices for net in nets]), 0, {}
         for end, lane in sorted(zip(ends, range(len(nets)))):
-            self._program.run(memory, tables, range(done, end), nets[0].rate)
+            if done < end:
+                self._program.run(memory, tables, range(done, end), nets[0].rate)
             results[lane], done = self._program.unpacked(memory, lane), end
         return [(results[lane], state) for lane, state in enumerate(states)]
 

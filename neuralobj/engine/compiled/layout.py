@@ -62,13 +62,17 @@ class Array(NamedTuple):
         units = rounded_up(self.along.size, self.along.width)
         return rounded_up(self.start + units * self.depth * self.lanes, LINE)
 
-    def lines(self, lane: int) -> list[slice]:
-        """For each unit along it, where one lane's numbers are."""
-        lines = []
-        for first in range(0, self.along.size, self.along.panel):
-            start = self.start + first * self.depth * self.lanes + lane
-            step = self.along.room(first) * self.lanes
-            end = start - lane + step * self.depth
-            for unit in range(min(self.along.panel, self.along.size - first)):
-                lines.append(slice(start + unit * self.lanes, end, step))
-        return lines
+    def lines(self, rows: Axis, nets: int) -> tuple[bool, list[list[slice]]]:
+        """Whether it lies by columns; and for each net, where each row or column is."""
+        if self.depth == 1:  # it is one line
+            end = self.start + self.along.size * self.lanes
+            lines = [[slice(self.start + net, end, self.lanes)] for net in range(nets)]
+            return self.along == rows, lines
+        lines = [[self._line(unit, net) for unit in range(self.along.size)] for net in range(nets)]
+        return self.along != rows, lines
+
+    def _line(self, unit: int, lane: int) -> slice:
+        first = unit - unit % self.along.panel
+        start = self.start + first * self.depth * self.lanes
+        step = self.along.room(first) * self.lanes
+        return slice(start + (unit - first) * self.lanes + lane, start + step * self.depth, step)

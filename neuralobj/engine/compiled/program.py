@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
-from neuralobj.engine.compiled.layout import LINE, Array, Axis, in_panels, padded
+from neuralobj.engine.compiled.layout import LINE, Axis, in_panels, padded
 from neuralobj.engine.compiled.llvm import register_width
 from neuralobj.engine.compiled.loops import Loops
 from neuralobj.engine.recording import Recorded
@@ -19,13 +20,13 @@ FEWEST_FOR_EARLY = 300  # weights in the first layer; see Loops.train
 LONGEST_CALL = 10**9  # steps times weights; machine code cannot hear Ctrl-C
 
 
-class Part(NamedTuple):
-    """Some columns of one of a net's matrices, which one recorded variable stands for."""
+class Copy(NamedTuple):
+    """Where some columns of one of a net's matrices are in memory."""
 
     matrix: int
     columns: slice
-    units: Axis
-    arrays: list[Array]
+    is_transposed: bool
+    lines: list[list[slice]]  # for each net: the place of each row, or if transposed each column
 
 
 class Program:
@@ -43,14 +44,16 @@ class Program:
         self.is_trusted = False
         loops, axes = Loops(nets), _axes(shapes, nets)
         values = loops.values
-        self._parts: list[Part] = []
+        self._copies: list[list[Copy]] = []  # of each recorded variable
         weights: list[Any] = []
         for n, (_, columns) in enumerate(self.shapes):
             before, units = axes[n % len(shapes) :][:2]
             biases = columns - before.size
             row = [*(values.variable(units) for _ in range(biases)), values.variable(units, before)]
             spans = [*(slice(k, k + 1) for k in range(biases)), slice(biases, columns)]
-            self._parts += [Part(n, span, units, values.arrays[x]) for span, x in zip(spans, row)]
+            for span, variable in zip(spans, row):
+                copies = [Copy(n, span, *its.lines(units, nets)) for its in values.arrays[variable]]
+                self._copies.append(copies)
             weights.append([row])
         i = values.variable(axes[0])
         if rate_is_1 is None:
@@ -70,23 +73,18 @@ class Program:
         for lane, matrices in enumerate(nets):
             if [(len(w), *set(map(len, w))) for w in matrices] != self.shapes:
                 raise ValueError("the nets differ in shape")
-            for matrix, columns, units, arrays in self._parts:
+            for matrix, columns, is_transposed, lines in chain(*self._copies):
                 rows = [row[columns] for row in matrices[matrix]]
-                for its in arrays:
-                    for line, numbers in zip(
-                        its.lines(lane), rows if its.along == units else zip(*rows)
-                    ):
-                        view[line] = array("d", numbers)
+                for line, numbers in zip(lines[lane], zip(*rows) if is_transposed else rows):
+                    view[line] = array("d", numbers)
         return memory
 
     def unpacked(self, memory: array[float], lane: int) -> Weights:
         view = _aligned(memory)
         matrices: Weights = [[[] for _ in range(rows)] for rows, _ in self.shapes]
-        for matrix, _, units, arrays in self._parts:
-            lines = [view[line].tolist() for line in arrays[0].lines(lane)]
-            for row, numbers in zip(
-                matrices[matrix], lines if arrays[0].along == units else zip(*lines)
-            ):
+        for (matrix, _, is_transposed, lines), *_ in self._copies:
+            found = [view[line].tolist() for line in lines[lane]]
+            for row, numbers in zip(matrices[matrix], zip(*found) if is_transposed else found):
                 row += numbers
         return matrices
 
