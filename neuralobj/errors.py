@@ -1,11 +1,23 @@
 """The errors for bad input, and the way they name a place."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message gives the place and the cause."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython and Jupyter show: the caller's line and the message, with none of ours."""
+        import traceback
+
+        ours = os.path.dirname(__file__) + os.sep
+        frames = traceback.extract_tb(self.__traceback__)
+        theirs = list(takewhile(lambda frame: not frame.filename.startswith(ours), frames))
+        places = [f"Line {frame.lineno}: {frame.line}" for frame in theirs[-1:]]
+        return [*places, f"InputError: {self}"]
 
 
 class InputTypeError(InputError, TypeError):

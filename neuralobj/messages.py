@@ -48,6 +48,8 @@ def create_object(net: Net, out: TextIO | None = None) -> NetObject:
                 say(f"Average sum squared error {stage} training: {format_number(error)}")
             case name if name in extras.MESSAGES:  # those beyond the assignment
                 net, answer = extras.send(name, net, data, options, say)
+                if name == "reset":  # perhaps with another seed
+                    extras.add_help(dispatch, net)
                 return answer
             case extras.DATA_MEMBERS:
                 return net

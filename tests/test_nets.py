@@ -204,7 +204,7 @@ def test_a_copy_is_a_net_of_its_own(create):
 def test_every_message_in_the_help_is_answered(create, tmp_path):
     net = create(epochs=1)
     data = {"predict": [0, 1], "set-weights": net("weights"), "save": tmp_path / "net.json"}
-    for message in MESSAGES.keys() - {"plot"}:
+    for message in MESSAGES.keys() - {"plot", "hidden", "explain"}:
         assert "ERROR" not in printed(net, message, data.get(message, XOR))
 
 

@@ -4,7 +4,7 @@ import math
 import reprlib
 import struct
 import warnings
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
@@ -130,9 +130,13 @@ def read_pairs(data: Any) -> tuple[list[Any], list[Any]]:
     """The inputs and the targets of some examples, not yet looked into."""
     if isinstance(data, str) and data.replace("-", "").isidentifier():
         raise InputTypeError(f"expected examples, such as dataset({data!r}), not a name")
+    if data is None:
+        raise InputTypeError("expected examples after the message, as in N('train', data)")
     pairs = as_list(parse_if_text(data), "examples, as (inputs, targets) pairs")
     if not pairs:
-        raise InputError("there are no examples")
+        is_spent = isinstance(data, Iterator)
+        hint = "; a zip or a generator serves only once, so keep list(zip(X, y))" * is_spent
+        raise InputError(f"there are no examples{hint}")
     if not (set(map(type, pairs)) <= _LISTS and set(map(len, pairs)) == {2}):
         for n, pair in enumerate(pairs):
             with errors_at(f"example {n + 1}"):

@@ -23,6 +23,7 @@ from neuralobj.engine.floats import (
     seconds_an_update,
     train_in_python,
 )
+from neuralobj.engine.recording import Recorded, operations
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.scheme.numbers import rows_to_scheme
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Advance",
+    "Recorded",
     "as_floats",
     "average_error",
     "can_compile",
@@ -40,6 +42,7 @@ __all__ = [
     "cores",
     "learn",
     "map_side_by_side",
+    "operations",
     "outputs",
     "packed_outputs",
     "seconds_an_update",

@@ -29,17 +29,25 @@ MESSAGES = {
     "train": Message("data", "Trains on from the current weights.",
                      options=("epochs=10", "learning_rate=0.1")),
     "test": Message("data", "Prints the outputs and the average sum squared error."),
+    "explain": Message("data", "Says why the net is stuck, and gives lines to paste that help.",
+                       "explain.explain"),
     "predict": Message("inputs", "Returns the outputs for one input vector, or a list of them.",
                        "answers.predict"),
+    "hidden": Message("inputs", "As 'predict', for the hidden units of a two-layer net.",
+                      "answers.hidden"),
     "error": Message("data", "Returns the average sum squared error.", "answers.error"),
+    "curve": Message("data", "Returns (epoch, error) pairs over the course of training.",
+                     "curve.curve"),
     "plot": Message("data", "Returns a matplotlib figure of what the net has learned.",
                     "plots.plot"),
     "trace": Message("data", "Prints every number of the next epoch, and changes nothing.",
-                     "trace.lines", PRINTS),
+                     "trace.lines", PRINTS, ("working=True",)),
     "weights": Message("", "Returns a copy of W, or of [V, W], with one row a unit.",
                        "state.weights"),
     "set-weights": Message("weights", "Replaces the weights, and nothing else.",
                            "state.set_weights", CHANGES),
+    "reset": Message("", "Starts again. A two-layer net may take another seed.",
+                     "state.reset", CHANGES, ("seed=7",)),
     "copy": Message("", "Returns a separate net in the same state. Python's deepcopy cannot.",
                     "state.copy"),
     "save": Message("path", "Writes JSON that load_net(path) reads back.", "saving.save"),
@@ -113,7 +121,7 @@ def _table() -> str:
     for name, message in MESSAGES.items():
         lines.append(f"  {name!r:15}{message.data:9}{message.help}")
         if message.options:
-            lines.append(f"{'':26}With options: {_call(name, *message.options)}")
+            lines.append(f"{'':26}Also {_call(name, *message.options)}")
     return "\n".join(lines)
 
 

@@ -4,7 +4,8 @@ from neuralobj import engine
 from neuralobj.data import Examples
 from neuralobj.data.examples import examples_for
 from neuralobj.data.for_net import inputs_for
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.errors import InputError
+from neuralobj.kernel import Matrix, Vector, forward
 from neuralobj.net import Net
 
 
@@ -13,6 +14,20 @@ def predict(net: Net, data: object) -> Vector | Matrix:
     outputs = engine.outputs(net, inputs)
     floats = engine.as_floats(outputs) if net.exact else outputs
     return floats[0] if is_one_vector else floats
+
+
+def hidden(net: Net, data: object) -> Vector | Matrix:
+    if len(net.weights) == 1:
+        raise InputError(
+            "a single-layer net has no hidden units; N('predict', inputs) gives its outputs, and"
+            " create_two_layer_net(n_in, n_hidden, n_out) makes a net that has some"
+        )
+    return predict(first_layer(net), data)
+
+
+def first_layer(net: Net) -> Net:
+    """A net whose outputs are this one's hidden outputs."""
+    return net._replace(weights=net.weights[:1], forward=forward)
 
 
 def error(net: Net, data: object) -> float:

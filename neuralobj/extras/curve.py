@@ -2,10 +2,15 @@
 
 from neuralobj import engine
 from neuralobj.data import Examples
+from neuralobj.data.examples import examples_for
 from neuralobj.extras.answers import error_on
 from neuralobj.net import History, Net
 
 POINTS = 200
+
+
+def curve(net: Net, data: object) -> list[tuple[int, float]]:
+    return learning_curve(net, examples_for(net, data))
 
 
 def learning_curve(net: Net, examples: Examples) -> list[tuple[int, float]]:

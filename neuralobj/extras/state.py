@@ -1,11 +1,22 @@
 """The messages that show, replace or copy a net's data members."""
 
+from collections.abc import Callable
+
+from neuralobj.data.examples import is_number
 from neuralobj.data.for_net import weights_for
 from neuralobj.data.signatures import NetObject
+from neuralobj.errors import InputError
 from neuralobj.extras import help_text
 from neuralobj.kernel import Matrix, Weights
-from neuralobj.messages import create_object
+from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net
+from neuralobj.single_layer import create_neural_net
+from neuralobj.two_layer import create_two_layer_net
+
+FACTORIES: dict[str, Callable[..., NetObject]] = {
+    "create_neural_net": create_neural_net,
+    "create_two_layer_net": create_two_layer_net,
+}
 
 
 def weights(net: Net, _: object) -> Matrix | Weights:
@@ -15,6 +26,16 @@ def weights(net: Net, _: object) -> Matrix | Weights:
 
 def set_weights(net: Net, data: object) -> Net:
     return net._replace(weights=weights_for(net, data), history=None)
+
+
+def reset(net: Net, data: object, seed: object = None) -> Net:
+    """The net as its factory made it, or would have with this seed."""
+    if seed is not None and "seed" not in net.settings:
+        raise InputError("a single-layer net has no seed, as its weights start at 1: N('reset')")
+    if is_number(data):
+        raise InputError(f"a seed goes by its name: N('reset', seed={data})")
+    settings = net.settings if seed is None else net.settings | {"seed": seed}
+    return data_members(FACTORIES[net.factory](**settings))
 
 
 def copy(net: Net, _: object) -> NetObject:

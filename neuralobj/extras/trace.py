@@ -1,9 +1,12 @@
 """The 'trace' message: every number of one epoch, update by update."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from neuralobj.data import Examples
 from neuralobj.data.examples import check_learnable, examples_for
+from neuralobj.data.settings import check_bool
+from neuralobj.extras.working import Formulas
 from neuralobj.kernel import (
     Matrix,
     Vector,
@@ -22,29 +25,52 @@ from neuralobj.scheme.printer import format_vector
 Quantities = dict[str, Matrix]
 
 
-def lines(net: Net, data: object) -> Iterator[str]:
+class Update(NamedTuple):
+    example: int  # from 1
+    matrices: Weights  # as they were before it
+    i: Vector
+    c: Vector
+    numbers: Quantities
+
+
+def lines(net: Net, data: object, working: object = False) -> Iterator[str]:
     examples = examples_for(net, data)
+    formulas = _formulas(net) if check_bool("working", working) else None
     check_learnable(net, examples, calls_deep=3)
     yield "Trace of the next epoch:"
-    for update, (example, numbers) in enumerate(updates(net, examples), 1):
-        yield f"Update {update}, example {example}:"
+    for count, update in enumerate(_play(net, examples), 1):
+        yield f"Update {count}, example {update.example}:"
+        numbers = {name: list(map(unsigned_zeros, rows)) for name, rows in update.numbers.items()}
+        worked = formulas.filled(*update[1:4], net.rate, numbers) if formulas else {}
         for name, rows in numbers.items():
-            yield f"  {name}: {' '.join(format_vector(unsigned_zeros(row)) for row in rows)}"
+            yield f"  {name}: {' '.join(map(format_vector, rows))}"
+            yield from worked.get(name, ())
 
 
 def updates(net: Net, examples: Examples) -> Iterator[tuple[int, Quantities]]:
-    """For each update of the net's next epoch, its example's number (from 1) and its numbers."""
+    """For each update of the net's next epoch, its example's number and its numbers."""
+    return ((update.example, update.numbers) for update in _play(net, examples))
+
+
+def _play(net: Net, examples: Examples) -> Iterator[Update]:
     if net.exact:
         inputs = rows_to_scheme(examples.inputs.given)
         targets = rows_to_scheme(examples.targets.given)
     else:
         inputs, targets = examples.inputs.floats, examples.targets.floats
     matrices = list(map(rows_to_scheme, net.matrices))
-    order = turns(examples.rows, 1, [net.random] if net.shuffled else None)
-    for n in order:
-        numbers = signals(net, matrices, inputs[n], targets[n])
-        matrices = net.rule(matrices, inputs[n], targets[n], net.rate)
-        yield n + 1, numbers | new_weights(net, matrices)
+    for n in turns(examples.rows, 1, [net.random] if net.shuffled else None):
+        i, c = inputs[n], targets[n]
+        new = net.rule(matrices, i, c, net.rate)
+        yield Update(n + 1, matrices, i, c, signals(net, matrices, i, c) | new_weights(net, new))
+        matrices = new
+
+
+def _formulas(net: Net) -> Formulas:
+    def update(matrices: Weights, i: Vector, c: Vector, rate: float) -> Quantities:
+        return signals(net, matrices, i, c) | new_weights(net, net.rule(matrices, i, c, rate))
+
+    return Formulas(net, update)
 
 
 def signals(net: Net, matrices: Weights, i: Vector, c: Vector) -> Quantities:
