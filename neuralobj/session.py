@@ -19,8 +19,6 @@ from neuralobj.two_layer import create_two_layer_net
 
 Factory = Callable[..., NetObject]
 
-OPTIONS = {"train": ["epochs", "learning_rate"], "trace": ["working"], "reset": ["seed"]}
-
 
 class Definition(NamedTuple):
     line: int
@@ -192,7 +190,8 @@ def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> S
     message, (values, options) = str(form[1][1]), _arguments(form[2:], data)
     if len(values) > 1:
         raise InputError(f"a message takes one value, in {shorten(format_form(form))}")
-    _require_known(f"'{shorten(message)}", options, OPTIONS.get(message, []))
+    examples = MESSAGES[message].options if message in MESSAGES else ()
+    _require_known(f"'{shorten(message)}", options, [text.split("=")[0] for text in examples])
     return Step(line, nets[form[0]], message, values[0] if values else None, options)
 
 

@@ -66,6 +66,12 @@ class Diagnoser:
             return [self._cause(tuple(known.ROUGH.at(distance)))]
         return causes
 
+    def miscount(self, found: Findings) -> list[Cause]:
+        """For numbers that single floats would excuse: an epoch more or less, if doubles prove it."""
+        seen = found.seen(self.drift.for_mistakes(in_doubles=True))
+        fitting = self.search.miscounts(seen) if self.reference.can_be_diagnosed else []
+        return [self._cause(its) for its in fitting if self.search.is_no_accident(its, seen)]
+
     def hidden(self, found: Findings, allowances: Vector) -> list[str] | None:
         """The mistakes that would have printed these numbers too; None if it takes too long."""
         if not self.reference.can_be_diagnosed:

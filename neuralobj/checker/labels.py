@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -104,6 +105,7 @@ def stated_epochs(lines: list[Line]) -> list[int]:
     return [count for count in dict.fromkeys(reversed(counts)) if count]
 
 
+@lru_cache
 def _role(text: str) -> Role:
     if _EXPECTED.search(text):
         return Role.EXPECTED
@@ -126,6 +128,7 @@ def _role_under(heading: str) -> Role:
     return Role.ASIDE if is_listing and _role(heading) is Role.ASIDE else Role.UNKNOWN
 
 
+@lru_cache
 def _quantity(text: str) -> str | None:
     if _ERROR.search(text) or _NO_QUANTITY.search(text):
         return None

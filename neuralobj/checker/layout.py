@@ -54,6 +54,8 @@ def results_in(reference: Reference, cells: list[Cell]) -> list[Number]:
 
 
 class Reader:
+    """It passes over a number only if enough are left for the slots to come."""
+
     def __init__(self, reference: Reference, cells: list[Cell]) -> None:
         self.slots, self.stated, self.cells = reference.slots, reference.stated, cells
         self.plain = [cell for cell in cells if cell.role is not Role.ASIDE]
@@ -67,7 +69,7 @@ class Reader:
         widest = max(slot.examples.inputs.width if slot.examples else 0 for slot in self.slots)
         if len(self.plain) > MOST_OTHER_NUMBERS + self.to_come * (MOST_FOR_EACH + widest):
             return None
-        first = next((cell for cell in self.plain if not self.is_minor(cell)), None)
+        first = next((cell for cell in self.plain if not self._is_data(cell)), None)
         starts_with_error = first and first.role is Role.ERROR and first.starts_line
         has_errors_first = starts_with_error and self.slots[0].kind == OUTPUT
         for _, same_step in groupby(range(len(self.slots)), lambda n: self.slots[n].step):
@@ -122,6 +124,7 @@ class Reader:
         return list(chain(*zip(*columns[: slot.width])))
 
     def _is_data(self, cell: Cell) -> bool:
+        """Minor, and not as an output would look; many nets give 0.5."""
         return self.is_minor(cell) and _is_short(cell) and cell.number.value != 0.5
 
     def _can_pass(self, cell: Cell) -> bool:

@@ -1,6 +1,6 @@
 """The catalogue. A mistake has an id and a fix, and each of its forms a wording and some edits.
 
-What an edit is given, besides the right value, is in port.py and replay.py.
+An edit is named for the value in port.py that it replaces.
 """
 
 from collections.abc import Callable

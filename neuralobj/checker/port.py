@@ -1,6 +1,7 @@
 """A model of someone's port: the algorithm, with a name for each value that a mistake can edit.
 
-Edits within an update take only + - * / // round and exp, so that the rule can be unrolled.
+Each is edited where `edit` is called, here or in replay.py, and the call shows what else the edit
+is given. Those within an update take only + - * / // round and exp, so that it can be unrolled.
 """
 
 from collections.abc import Callable, Sequence
@@ -106,9 +107,8 @@ class Port:
             back = self.edit("back", [row[-len(h) :] for row in w])
             sent = self.edit("sent", found["output deltas"], c, found["outputs"])
             totals = [kernel.dot(column, sent) for column in zip(*back)]
-            return list(
-                self.edit("deltas", kernel.hidden_deltas(back, h, sent), totals, h, layer=HIDDEN)
-            )
+            hdelta = kernel.hidden_deltas(back, h, sent)
+            return list(self.edit("deltas", hdelta, totals, h, layer=HIDDEN))
 
         def change(layer: int, x: Vector, delta: Vector, turn: Turn) -> None:
             edit, old, (rows, columns) = partial(self.edit, layer=layer), weights[layer], turn
@@ -125,9 +125,8 @@ class Port:
         for n, turn in enumerate(self.turns(weights, OUTPUT)):
             change(OUTPUT, x, (backward()[1] if n else first)["output deltas"], turn)
         if depth == 2:
-            first["hidden deltas"] = hdelta = hidden_deltas(
-                self.edit("w", old_w, weights[OUTPUT]), first
-            )
+            w = self.edit("w", old_w, weights[OUTPUT])
+            first["hidden deltas"] = hdelta = hidden_deltas(w, first)
             for turn in (its_turns := self.turns(weights, HIDDEN)):
                 if len(its_turns) > 1:
                     hdelta = hidden_deltas(weights[OUTPUT], backward()[1])

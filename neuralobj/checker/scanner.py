@@ -114,16 +114,14 @@ def _line(text: str, line: int) -> Line:
         new_words = words_in(before)
         words = (*words[-LONGEST_LABEL:], *new_words)
         all_words += new_words
-        is_whole = match[0].lstrip("+-").replace("/", "").isdigit()
         is_r_index = before.strip() == "[" and _AFTER_R_INDEX.match(text, end)
-        is_numbering = not (numbers or counter or before.strip()) and _NUMBERING.match(
-            text, match.start()
-        )
         is_total = counter and before.strip() == "of"  # as in "example 1 of 4"
-        if (
-            is_numbering
-            or is_whole
-            and (is_r_index or is_total or _NUMBERED.search(before) or _COUNTING.match(text, end))
+        is_counting = (
+            is_r_index or is_total or _NUMBERED.search(before) or _COUNTING.match(text, end)
+        )
+        is_first = not (numbers or counter or before.strip())
+        if (is_first and _NUMBERING.match(text, match.start())) or (
+            is_counting and match[0].lstrip("+-").replace("/", "").isdigit()
         ):
             counter = counter or match[0]
             continue

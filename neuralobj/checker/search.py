@@ -75,8 +75,8 @@ class Search:
         self.was_cut_short = effort < IN_PAIRS
         if self.fits((), seen):
             return []
-        miscounts: list[Mistakes] = [(m,) for m in self.off_by_one if self.fits((m,), seen)]
-        if miscounts and self._is_no_accident(miscounts[0], seen):
+        miscounts = self.miscounts(seen)
+        if miscounts and self.is_no_accident(miscounts[0], seen):
             return miscounts
         if suspect := next((its for its in suspects if self.fits(its, seen)), None):
             return [suspect]
@@ -86,7 +86,7 @@ class Search:
             is_proved = bool(miscounts)
             for attempt in stage:
                 for mistakes in self._within_budget(attempt, seen):
-                    is_no_accident = self._is_no_accident(mistakes, seen)
+                    is_no_accident = self.is_no_accident(mistakes, seen)
                     # Beside a cause that is proved, a round value that fits as well is as likely.
                     if is_no_accident or all(_digits(m.value or 0) <= 1 for m in mistakes):
                         found.setdefault(frozenset(m.id for m in mistakes), mistakes)
@@ -95,6 +95,10 @@ class Search:
             if is_proved:
                 return sorted(found.values(), key=lambda its: self._contradicts(its, seen))
         return []
+
+    def miscounts(self, seen: Seen) -> list[Mistakes]:
+        """One epoch too many or too few, which is tried whatever the budget."""
+        return [(mistake,) for mistake in self.off_by_one if self.fits((mistake,), seen)]
 
     def hidden(self, seen: Seen, excused: Mistakes) -> list[str] | None:
         """The mistakes that a port could have and still print these numbers, if time allows."""
@@ -188,7 +192,7 @@ class Search:
         counts = [*seen.stated_epochs[:2], *(USUAL_EPOCHS if self.epochs < 100 else ())]
         return [count for count in dict.fromkeys(counts) if count != self.epochs]
 
-    def _is_no_accident(self, mistakes: Mistakes, seen: Seen) -> bool:
+    def is_no_accident(self, mistakes: Mistakes, seen: Seen) -> bool:
         """Whether the fit explains more digits than were chosen in order to get it."""
         # Keyed by the size of the miss, so that outputs which are off alike count once.
         explained: dict[str, float] = {}

@@ -63,7 +63,7 @@ class Suite:
     def results(self) -> Iterator[Result]:
         for name, file in self.files.items():
             try:
-                with errors_at(name), warnings.catch_warnings():
+                with warnings.catch_warnings():
                     warnings.simplefilter("ignore")  # advice on training is for whoever trains
                     result = self._result(file)
             except Inexpressible as part:
@@ -115,9 +115,7 @@ class Suite:
             effort, suspects = ALONE if is_ours else NO_SEARCH, self.program.suspects(depths)
             result = self.program.result(checker, file, effort=effort, suspects=suspects)
         if not (result or is_ours):
-            result.notes.append(
-                f"{golden.name} is not what neuralobj prints; --update writes that."
-            )
+            result.notes.append(f"{golden.name} is not what neuralobj prints; see --update.")
         return result
 
 

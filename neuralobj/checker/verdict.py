@@ -165,9 +165,13 @@ class Checker:
         misses, allowances = diagnoser.misses(found)
         needs_singles = diagnoser.needs_singles(found)
         is_double = needs_singles and diagnoser.is_double(found)  # so it has no claim to them
-        suspicious = misses or (is_double and found.misses(drift.in_doubles))
-        if suspicious and (causes := diagnoser.causes(found, terms.effort, terms.suspects)):
-            return wording.different(found, suspicious, causes=causes)
+        causes = []
+        if misses or is_double:
+            causes = diagnoser.causes(found, terms.effort, terms.suspects)
+        elif needs_singles:
+            causes = diagnoser.miscount(found)
+        if causes:
+            return wording.different(found, misses or found.misses(drift.in_doubles), causes=causes)
         could_be_singles = not (drift.knows_singles or is_double)
         if misses and could_be_singles and misses[0].slot not in diagnoser.untrained:
             return self._inconclusive(wording.TOO_LONG, terms)

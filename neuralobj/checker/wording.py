@@ -69,10 +69,8 @@ def short_session(diagnoser: Diagnoser) -> str:
 
 def blind_spots(diagnoser: Diagnoser, found: Findings, allowances: Vector) -> list[str]:
     """For an output that passes: the mistakes that would have passed too."""
-    ids, remedy = (
-        diagnoser.hidden(found, allowances),
-        f"The session {short_session(diagnoser)} can.",
-    )
+    remedy = f"The session {short_session(diagnoser)} can."
+    ids = diagnoser.hidden(found, allowances)
     if ids is None:
         return [f"A session this long may not reveal every mistake. {remedy}"]
     return [f"This session cannot reveal every form of {listed(ids)}. {remedy}"] if ids else []

@@ -28,7 +28,7 @@ RATE = 0.75
 PROBE = 0.0625  # a weight so small that the sigmoid is straight, and passes a hidden output on
 PROBED = 0.02  # the share by which an update may be off, if worked out from probed hidden outputs
 
-NOT_GRADED = "Random weights and shuffling are not graded; the session seeded-shuffle checks them."
+NOT_GRADED = "Random weights and shuffling are not graded; `neuralobj test --run` tests them."
 KEPT = "Asked twice, it gives two answers: it is random, or keeps something from earlier commands."
 
 
@@ -65,12 +65,9 @@ class PortJudge:
         self.failed: set[str] = set()
 
     def mark(self) -> list[Part]:
-        judges: dict[str, Callable[[], None]] = (
-            {"start": self.start} if self.net == "single" else {}
-        )
-        judges |= {"forward": self.forward, "error": self.error}
+        judges: dict[str, Callable[[], None]] = {"forward": self.forward, "error": self.error}
         if self.net == "single":
-            judges["update"] = partial(self.update, 0)
+            judges = {"start": self.start, **judges, "update": partial(self.update, 0)}
         else:
             judges |= {"w-update": partial(self.update, 1), "v-update": partial(self.update, 0)}
         judges["epochs"] = self.epochs

@@ -78,6 +78,10 @@ LAYOUTS = [
     {"row": "{o:.6e}", "error": "{:.6E}"},
     {"row": "Example {n}: {o:.6f}", "head": "Net 2-1, rate 0.5, after 1000 epochs"},
     {"row": "{n}. {o:.6f}"},
+    {"row": "{n}) {x} got {o:.6f} {c}", "head": "Welcome to Racket v8.7 [cs]."},
+    {"row": "#{n} {o:.6f} err={e:.6f}", "head": "HW 4, Python 3.12"},
+    {"row": "{i} {o:.6f} target {c} {e:.6f}", "head": "Data:\n-1 -1 0\n-1 1 1\n1 -1 1\n1 1 1"},
+    {"row": "{o:.6f}", "head": "With the weights"},
     {"row": "out-{o!r}", "error": "error-{!r}"},
     {"row": "{n}/{o!r}", "error": "error---{:.6e}"},
     {"row": "out{o!r}", "error": "error{!r}", "head": "Racket v8.7, sbcl-2.2.9"},
@@ -511,3 +515,38 @@ def test_few_digits_give_every_likely_cause_and_no_pass():
     halved = judge(output("example-1", {"epochs": 500}, "{:.5f}"))
     assert ["epochs"] in [cause.ids for cause in halved.causes]
     assert not judge(output("example-1", {"epochs": 999}, "{:.5f}"))
+
+
+def test_outputs_of_a_half_are_not_taken_for_the_data(write):
+    session = """(define N (create-neural-net 1 2)) (N 'set-weights '((0) (0)))
+        (N 'test '((#(0.5) #(0.9 0.1)) (#(1.5) #(0.2 0.6))))"""
+    assert check(write(session), "#(.5 .5)\n#(.5 .5)\nerror 0.21000")
+
+
+@pytest.mark.parametrize("epochs", [29_999, 30_001])
+def test_one_epoch_more_or_less_is_named_with_no_budget(write, epochs):
+    session = (
+        "(define N (create-neural-net 1 1 #:epochs {})) (N 'train '((1 0))) (N 'test '((1 0)))"
+    )
+    result = Checker(read_session(write(session.format(30_000))), budget=0).check(
+        transcript(session.format(epochs))
+    )
+    assert f"trains for {epochs} epochs" in result.causes[0].explanation
+
+
+def test_options_of_a_message_are_replayed(write):
+    session = (TRANSCRIPTS / "short-two-layer.scm").read_text()
+    session = session.replace(
+        "'train train-data", "'train train-data #:epochs {} #:learning-rate {}"
+    )
+    path = write(session.format(7, 0.9))
+    assert check(path, single(transcript(session.format(7, 0.9)))).verdict == "equivalent"
+    for numbers, said in (((8, 0.9), "8 epochs.*has 7"), ((7, 0.3), "rate of 0.3,.*add 0.9 ")):
+        (cause,) = check(path, transcript(session.format(*numbers))).causes
+        assert re.search(said, cause.explanation)
+
+
+def test_strict_shows_a_diff(cli):
+    status, out, _ = cli("check", "example-1", "-", "--strict", stdin=output("example-1", {}))
+    assert (status, "\n--- expected\n+++ found\n@@ -1," in out) == (1, True)
+    assert "\n-#(1/2)\n" in out and "\n+0.5\n" in out

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from support import ROOT, TRANSCRIPTS, golden
 
-from neuralobj import InputError, run_suite
+from neuralobj import InputError, check, run_suite
 
 NAMES = (TRANSCRIPTS / "ORDER").read_text().split()
 PORT = (ROOT / "docs" / "port.c").read_text()
@@ -87,17 +88,30 @@ def test_strict_words_demand_the_same_doubles_and_skip_exact(built):
     [
         ("order[n] + 1", "n + 1", "trace-shuffled", "expected 3\n    found    1"),
         ("net = before;", "before.state = net.state, net = before;", "trace-shuffled", "differ"),
-        ("net.shuffles = 0;", "net.shuffles &= two;", "several-nets", "'test on line 22"),
         ("epoch < net.epochs", "epoch <= net.epochs", "example-1", "trains for 1001 epochs"),
         ("total / count", "total", "forward-pass", "Likely cause [averaged-error]"),
         (" * o[j]) * (1 - o[j])", ")", "two-layer-xor", "Likely cause [no-derivative]"),
         ("%.17g", "%.3f", "one-update", "inconclusive"),
+        (
+            "total / count",
+            "total / count / net.output.units",
+            "example-2",
+            "cause [averaged-error]",
+        ),
+        ("net.shuffles = 0;", "net.shuffles &= two;", "several-nets", "\n    two 2 1 1 1.0 4\n"),
     ],
 )
 def test_a_wrong_port_is_shown_where_and_why(built, old, new, session, said):
     result = run_suite(session, run=built(old, new))
     assert not result
     assert said in str(result)
+
+
+@needs_cc
+def test_asking_names_a_pair_on_a_session_too_long_to_search(built):
+    source = built("in[n][0] = 0.5;", "in[n][0] = 1; net.rate = -fabs(net.rate);")
+    (result,) = run_suite("two-layer-xor", run=source).results
+    assert set(result.causes[0].ids) == {"bias-value", "wrong-sign"}
 
 
 @pytest.mark.skipif(not shutil.which("racket"), reason="needs racket")
@@ -261,6 +275,8 @@ def test_a_session_with_no_results_is_compared_as_text(mine):
     [
         ("(define N (create-two-layer-net 2 1 1 #:seed 1 #:bias 1)) (N 'test d)", "options of"),
         ("(display (N 'error d))", "'error on line 2"),
+        ("(N 'train d #:epochs 1) (N 'test d)", "the options of 'train on line 2"),
+        ("(N 'reset) (N 'test d)", "'reset on line 2"),
         ("(N 'train d)", "prints no results"),
     ],
 )
@@ -269,3 +285,45 @@ def test_what_the_words_cannot_express_is_skipped(cli, mine, script, session, sa
     cli("test", mine, "--update")
     (result,) = run_suite(mine / "b.scm", run=script("")).results
     assert (result.verdict, said in result.reason) == ("skipped", True)
+
+
+SHOWN = """(define M (create-two-layer-net 2 2 1 #:seed 3 #:epochs 4))
+(M 'train d #:learning-rate 0.5) (M 'reset #:seed 9) (M 'train d) (displayln "Part 2, at 0.25:") {}
+(M 'test d)"""
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "(displayln (M 'curve d))",
+        "(displayln (M 'hidden '#(0.5 -1.5)))",
+        "(displayln (M 'explain d))",
+        "(M 'trace d #:working #t)",
+        "(M 'reset) (M 'help)",
+    ],
+)
+def test_the_other_messages(cli, mine, form):
+    session, path = mine / "b.scm", mine / "b.txt"
+    session.write_text(NET + SHOWN.format(form))
+    assert cli("test", session, "--update")[0] == cli("test", session, "--strict")[0] == 0
+    text = path.read_text()
+    assert "#<" not in text
+    assert check(session, text.replace("#(", "[")).verdict == "equivalent"
+
+    session.write_text(NET + SHOWN.format(form).replace("#:seed 9", "#:seed 8").replace("3", "5"))
+    assert (cli("test", session)[0], check(session, text).verdict) == (1, "different")
+
+
+def test_a_curve_displays_as_a_list_of_pairs(cli):
+    session = NET + "(N 'train d #:epochs 1) (display (N 'curve d))"
+    assert re.search(
+        r"\(#\(0 0.398234\d+\) #\(1 0.359397\d+\)\)$", cli("run", "-", stdin=session)[1]
+    )
+
+
+@pytest.mark.parametrize(("reset", "is_repeatable"), [("#:seed 1", True), ("", False)])
+def test_a_reset_net_is_repeatable_only_with_a_seed(cli, write, reset, is_repeatable):
+    session = f"""(define M (create-two-layer-net 1 1 1 #:shuffle #f))
+        (M 'set-weights '(((1 1)) ((1)))) (M 'reset {reset}) (M 'test '((1 1)))"""
+    _, _, err = cli("test", write(session, "a.scm"), "--update")
+    assert ("no repeatable answer" not in err) == is_repeatable

@@ -1,10 +1,11 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import TRANSCRIPTS, environment, golden
+from support import TRANSCRIPTS, environment, golden, python
 
 from neuralobj import limits
 
@@ -47,6 +48,29 @@ def test_a_session_can_show_values(cli):
     )
 
 
+def test_a_message_s_options_are_keywords(cli):
+    rest = "(define d '(((1 2) 0))) (N 'train {}) (N 'test d)"
+    options = "#:epochs 7 #:learning-rate 1/4"
+    made_so = cli("run", "-", stdin=NET.replace("2 1", f"2 1 {options}") + rest.format("d"))
+    assert "for 7 epochs" in made_so[1]
+    for arguments in (f"d {options}", f"{options} d"):
+        assert cli("run", "-", stdin=NET + rest.format(arguments)) == made_so
+
+
+def test_help_lists_the_main_uses_first(cli):
+    commands = re.findall(r"(?m)^    (\w+) ", cli("--help")[1])
+    assert commands[:5] == ["run", "test", "check", "grade", "evaluate"]
+
+
+@pytest.mark.parametrize(("started_as", "error"), [("-m", "SystemExit"), ("x.py", "ImportError")])
+def test_an_old_python_is_told_so(started_as, error):
+    done = python(
+        f"import sys; sys.version_info, sys.argv = (3, 9, 6), [{started_as!r}]\n"
+        f"try: import neuralobj\nexcept {error} as error: print(error)"
+    )
+    assert done.stdout == "neuralobj needs Python 3.10 or later, and this is 3.9\n"
+
+
 def test_what_messages_return_is_not_printed_and_warnings_are_plain(cli, write):
     status, out, err = cli("run", write(NET + "(N 'weights) (N 'train '(((1 1) 2)))"))
     assert (status, out) == (0, "Trained network for 1000 epochs.\n")
@@ -69,6 +93,15 @@ def test_what_messages_return_is_not_printed_and_warnings_are_plain(cli, write):
         ("(define N (create-neural-net 2 1 #:seed 1))", "it has #:learning-rate #:epochs"),
         ("(define N (create-neural-net 2 1 #:epochs))", "#:epochs needs a value"),
         ("(define N (create-neural-net 1000 1000))" * 3, "limit of 2,000,000"),
+        (
+            NET + "(N 'train '((1 1) 1) #:rate 1)",
+            "no option #:rate; it has #:epochs #:learning-rate",
+        ),
+        (NET + "(N 'weights #:data 1)", "line 2: 'weights has no option #:data; it has none"),
+        (NET + "(N 'train 1 #:epochs 1 #:epochs 2)", "#:epochs is given twice"),
+        (NET + "(N 'train 1 #:epochs #:learning-rate 2)", "#:epochs needs a value"),
+        (NET + "(N 'train '(((1 1) 1)) #:epochs -1)", "line 2: epochs must be from 0"),
+        (NET + "(N 'train 1 2)", "a message takes one value"),
         (NET, "sends no message"),
     ],
 )

@@ -10,6 +10,7 @@ from neuralobj import InputError
 from neuralobj.checker.verdict import Checker
 from neuralobj.data.text_files import read_stream
 from neuralobj.loading import parse_net
+from neuralobj.programs import protocol
 from neuralobj.session import parse_session, play, read_session
 from neuralobj.study.predictor import Predictor
 from neuralobj.study.problem import load
@@ -20,6 +21,9 @@ from neuralobj.tables.reading import parse_table
 ROOT = Path(__file__).parents[3]
 PREDICTOR = (ROOT / "tests" / "saved" / "predictor-v1.json").read_text()
 NEW_ROWS = 'Fruit\ncolour,name,grams\nred,a,"1,500.5 g"\nGreen,b,?\n?,c,20\n'
+KEYWORDS = (
+    """(define N (create-neural-net 1 1)) (N 'train '((1 0)) #:epochs 2 #:learning-rate 1/2)"""
+)
 ARFF = """% Fruit
 @relation fruit
 @attribute 'grams' real
@@ -34,7 +38,8 @@ ARFF = """% Fruit
 def session(text):
     """Plays it too, without the training and the files that it may ask for."""
     parsed = parse_session(text)
-    steps = [step for step in parsed.steps if step.message not in ("save", "plot")]
+    steps = [step for step in parsed.steps if step.message not in ("save", "plot", "explain")]
+    steps = [step for step in steps if len(str(step.options.get("epochs"))) < 5]
     for net in parsed.nets:
         net.net.settings["epochs"] = min(3, net.net.settings["epochs"])
     list(play(parsed._replace(steps=steps)))
@@ -42,12 +47,19 @@ def session(text):
 
 @cache
 def _checker(name):
-    return Checker(read_session(ROOT / "transcripts" / f"{name}.scm"), None, False)
+    return Checker(read_session(name), strict=True, budget=0.05)
 
 
 def output(text):
-    for name in ("one-update", "trace-single-layer"):
-        str(_checker(name).check(text, "output"))
+    for name in ("one-update", "trace-single-layer", "one-backprop", "exact-error"):
+        str(_checker(name).check(text))
+
+
+def answers(text):
+    for checker in map(_checker, ("one-update", "trace-single-layer")):
+        requests = protocol.requests_for(checker.reference.session)
+        with contextlib.suppress(protocol.BadAnswers):
+            str(checker.check_answers(protocol.answers_in(text, requests)))
 
 
 def _as_read(text):
@@ -84,8 +96,12 @@ def _texts(*patterns):
 
 
 READERS = {
-    "session": (session, _texts("transcripts/*.scm")),
+    "session": (session, [*_texts("transcripts/*.scm"), KEYWORDS]),
     "output": (output, _texts("transcripts/one-update.txt", "transcripts/trace-single-layer.txt")),
+    "answers": (
+        answers,
+        ["= 0.268941 0.398235\n= .3 -nan", "= 1 0 .5 .1 1 1\n" * 3 + "= 1 0 1 2e-1"],
+    ),
     "table": (
         table,
         [text.rpartition("\n")[0] for text in _texts("neuralobj/data/files/*.data")]
