@@ -67,7 +67,7 @@ class Diagnoser:
         return causes
 
     def miscount(self, found: Findings) -> list[Cause]:
-        """For numbers that single floats would excuse: an epoch more or less, if doubles prove it."""
+        """For numbers that single floats would excuse: an epoch more or less, if it is proved."""
         seen = found.seen(self.drift.for_mistakes(in_doubles=True))
         fitting = self.search.miscounts(seen) if self.reference.can_be_diagnosed else []
         return [self._cause(its) for its in fitting if self.search.is_no_accident(its, seen)]

@@ -83,7 +83,8 @@ class Reader:
                 self.to_come -= self.slots[n].size
                 self.to_come_in_tests -= self.slots[n].size if take else 0
         taken = {n: [cell.number for cell in self.taken[n]] for n in sorted(self.taken)}
-        is_own = not any(map(_is_called_expected, chain(*self.taken.values())))
+        in_tests = (self.taken[n] for n in taken if self.slots[n].examples)
+        is_own = not any(map(_is_called_expected, chain(*in_tests)))
         return Reading(taken, list(self._strays()), is_own)
 
     def _next_plain(self) -> int:

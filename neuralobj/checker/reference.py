@@ -9,14 +9,15 @@ from neuralobj import engine
 from neuralobj.checker.scanner import scan
 from neuralobj.data import Examples
 from neuralobj.data.examples import examples_for
-from neuralobj.errors import InputError
+from neuralobj.errors import InputError, errors_at
+from neuralobj.extras.state import reset
 from neuralobj.extras.trace import unsigned_zeros, updates
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
 from neuralobj.options import not_at_default
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_number
-from neuralobj.session import Session, Step, play
+from neuralobj.session import Definition, Session, Step, play
 
 OUTPUT, ERROR, TRACE, VALUE = "output", "error", "trace", "value"
 NEEDS = ("two", "seed", "trace", "exact")  # what a session may need of a port
@@ -48,7 +49,7 @@ class Slot(NamedTuple):
 
 
 class Reference(NamedTuple):
-    session: Session  # without the messages that have effects elsewhere
+    session: Session  # simplified
     text: str
     nets: list[Net]  # each step's, as it leaves it
     slots: list[Slot]
@@ -78,9 +79,7 @@ class Reference(NamedTuple):
 
 
 def make_reference(session: Session) -> Reference:
-    harmless: dict[str, Any] = {"message": "copy", "is_displayed": False}
-    steps = [s._replace(**harmless) if s.message in ("save", "plot") else s for s in session.steps]
-    session = session._replace(steps=steps)
+    session = _simplified(session)
     _require_repeatable(session)
     out, start = io.StringIO(), 0
     nets, found, stated = [], list[tuple[Slot, Vector]](), list[Vector]()
@@ -92,7 +91,7 @@ def make_reference(session: Session) -> Reference:
         found += _blocks(n, step, net, examples, printed)
         stated += examples.inputs.floats + examples.targets.floats if examples else []
         stated += chain(*net.weights) if step.message == "set-weights" else []
-    stated += [_numbers_in(text) for text in {session.last_text, *(s.text_before for s in steps)}]
+    stated += map(_numbers_in, {session.last_text, *(step.text_before for step in session.steps)})
     return Reference(
         session,
         out.getvalue(),
@@ -104,25 +103,34 @@ def make_reference(session: Session) -> Reference:
     )
 
 
-def _require_repeatable(session: Session) -> None:
-    seeded, known = (
-        set[int](),
-        set[int](),
-    )  # nets reset with a seed; and given weights
+def _simplified(session: Session) -> Session:
+    """A net that is reset is a new net, and a message with effects elsewhere does nothing."""
+    nets, steps, latest = list(session.nets), [], list(range(len(session.nets)))
     for step in session.steps:
-        line, net, has_seed = session.nets[step.net]
         if step.message == "reset":
-            seeded = seeded | {step.net} if "seed" in step.options else seeded - {step.net}
-            known.discard(step.net)
-        elif step.message == "set-weights":
+            old = nets[latest[step.net]]
+            with errors_at(session.place(step.line)):
+                net = reset(old.net, step.data, **step.options)
+            latest[step.net] = len(nets)
+            nets.append(Definition(step.line, net, old.seeded or "seed" in step.options))
+        if step.message in ("reset", "save", "plot"):
+            step = step._replace(message="copy", options={}, is_displayed=False)
+        steps.append(step._replace(net=latest[step.net]))
+    return session._replace(nets=nets, steps=steps)
+
+
+def _require_repeatable(session: Session) -> None:
+    known = set()  # nets whose weights have been set
+    for step in session.steps:
+        line, net, seeded = session.nets[step.net]
+        is_used = step.message in WITH_EXAMPLES or step.is_displayed
+        if step.message == "set-weights":
             known.add(step.net)
-        elif not (net.exact or has_seed or step.net in seeded):
-            is_used = step.message in WITH_EXAMPLES or step.is_displayed
-            if is_used and (net.shuffled or step.net not in known):
-                raise InputError(
-                    f"{session.place(line)}: this net has no repeatable answer; give it a"
-                    " #:seed, or give it #:shuffle #f and send it set-weights first"
-                )
+        elif is_used and not (net.exact or seeded) and (net.shuffled or step.net not in known):
+            raise InputError(
+                f"{session.place(line)}: this net has no repeatable answer; give it a"
+                " #:seed, or give it #:shuffle #f and send it set-weights first"
+            )
 
 
 def _blocks(

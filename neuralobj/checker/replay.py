@@ -53,10 +53,8 @@ class Replayer:
         for n, (step, played) in enumerate(zip(self.steps, self.reference.nets)):
             its = tuple(mistake for mistake in mistakes if len(played.weights) in mistake.depths)
             port = _port(its)
-            if step.net not in nets or step.message == "reset":
-                new = (
-                    played if step.message == "reset" else self.reference.session.nets[step.net].net
-                )
+            if step.net not in nets:
+                new = self.reference.session.nets[step.net].net
                 nets[step.net] = _with_weights(port, new, port.edit("start", _floats(new.weights)))
             net = nets[step.net]
             if step.message == "set-weights":

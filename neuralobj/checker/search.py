@@ -54,7 +54,7 @@ class Search:
         last_change: dict[int, str] = {}
         follows_training = []
         for step in steps:
-            if step.message in ("train", "set-weights", "reset"):
+            if step.message in ("train", "set-weights"):
                 last_change[step.net] = step.message
             follows_training.append(last_change.get(step.net) == "train")
         trained = [n for n, slot in enumerate(slots) if follows_training[slot.step]]

@@ -81,7 +81,10 @@ def _words(*words: object) -> str:
 
 
 def requests_for(session: Session) -> list[Request]:
-    """A port has one net at a time. Nets share nothing, so each takes its turn."""
+    """A port has one net at a time. Nets share nothing, so each takes its turn.
+
+    The session has no 'reset: the checker has put a new net in the place of each.
+    """
     by_net: dict[int, list[Request]] = {}
     for n, step in enumerate(session.steps):
         definition = session.nets[step.net]
@@ -122,8 +125,6 @@ def _sending(definition: Definition, step: Step) -> Iterator[Request]:
             yield set_weights(weights_for(net, step.data))
         case "weights" if step.is_displayed:
             yield get_weights(net.weights)
-        case "reset":
-            raise Inexpressible(place)
         case "predict" | "error" | "hidden" | "curve" | "explain" if step.is_displayed:
             raise Inexpressible(place)
 

@@ -276,7 +276,6 @@ def test_a_session_with_no_results_is_compared_as_text(mine):
         ("(define N (create-two-layer-net 2 1 1 #:seed 1 #:bias 1)) (N 'test d)", "options of"),
         ("(display (N 'error d))", "'error on line 2"),
         ("(N 'train d #:epochs 1) (N 'test d)", "the options of 'train on line 2"),
-        ("(N 'reset) (N 'test d)", "'reset on line 2"),
         ("(N 'train d)", "prints no results"),
     ],
 )
@@ -312,6 +311,14 @@ def test_the_other_messages(cli, mine, form):
 
     session.write_text(NET + SHOWN.format(form).replace("#:seed 9", "#:seed 8").replace("3", "5"))
     assert (cli("test", session)[0], check(session, text).verdict) == (1, "different")
+
+
+@needs_cc
+def test_in_words_a_reset_is_a_new_net(cli, mine, built):
+    session = SHOWN.format("(M 'reset) (N 'train d) (N 'reset) (N 'test d)")
+    (mine / "b.scm").write_text(NET + session.replace("#:learning-rate 0.5", ""))
+    (mine / "b.txt").write_text(cli("run", mine / "b.scm")[1])
+    assert verdicts(run_suite(mine, run=built()))["b.scm"] == "identical"
 
 
 def test_a_curve_displays_as_a_list_of_pairs(cli):
