@@ -37,7 +37,7 @@ _SURE_LABEL = re.compile(r"(?i)(?:grand |overall |class |sub-?)?(?:totals?|sum|m
 
 
 def summary_rows(
-    columns: list[Cells], lines: list[int], spelled: Container[int], keep: Container[int]
+    columns: list[Cells], lines: list[int], spelled: set[int], keep: Container[int]
 ) -> set[int]:
     """A label only suggests a summary, and the numbers confirm it. `spelled` columns have none."""
     usual = shared_mark(columns) or "."
@@ -55,6 +55,8 @@ def summary_rows(
         def agrees(measures: list[Statistic]) -> bool:
             return bool(filled) and all(_agrees(its, n, rows, measures) for its in filled)
 
+        if not label and any(columns[k][n][:1].isalpha() for k in spelled):
+            return DATA
         if sums := sum(_is_true_sum(its, n, rows) for its in filled):
             if sum in measures:  # one will do, since a total may have a mean beside it
                 return SUMMARY

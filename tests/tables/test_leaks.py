@@ -190,3 +190,38 @@ def test_names_that_fix_the_target_tie_their_rows(write):
 def test_natural_repeats_are_not_copies():
     assert read_data(tuple(zip(*XOR * 25))).groups == list(range(100))
     assert evaluate(XOR * 25, k=2, runs=1, seed=1).score.mean == 1
+
+
+def test_three_values_or_a_few_repeats_are_no_groups(write):
+    colours = [n % 3 for n in range(30)]
+    assert table_with(write, "hue", colours, [x == 1 for x in colours]).inputs[0].name == "hue"
+    pairs = [7, 30, 52, 81] * 2  # one table in 16 has this by chance
+    assert table_with(write, "lot", pairs, "abba" * 2).inputs[0].name == "lot"
+
+
+def test_a_count_may_be_a_group_though_most_have_one_row(write):
+    lots = [*range(30), *range(0, 30, 3)]
+    with pytest.raises(InputError, match="--group 1"):
+        table_with(write, "lot", lots, [lot % 2 for lot in lots])
+
+
+def test_shuffled_serial_numbers_stop_the_reading(write):
+    with pytest.raises(InputError, match="counts up from 500"):
+        table_with(write, "lot", random.Random(1).sample(range(500, 560), 40), "ab" * 20)
+
+
+def test_what_is_the_same_throughout_a_group_is_no_other_group(write):
+    heights = [150, 163, 171, 158, 180, 177, 150, 191]
+    rows = [f"{n // 4},{heights[n // 4]},{n}.5,{n // 4 % 2}" for n in range(32)]
+    assert groups_in(write, "id,cm,x,y", rows) == [n // 4 for n in range(32)]
+
+
+def test_a_group_is_found_though_ids_have_tied_parts_of_it(write):
+    rows = [f"{n // 3},{n // 4},{n}.5,{n // 4 % 2}" for n in range(16)]
+    with pytest.raises(InputError, match=r"column 2 \(hen\).*--group 2"):
+        groups_in(write, "id,hen,x,y", rows)
+
+
+def test_the_numbers_of_an_array_are_all_inputs():
+    table = read_data(([[n, n * 7 % 5] for n in range(40)], SORTED_CLASSES))
+    assert len(table.inputs) == 2

@@ -51,3 +51,15 @@ def test_unseen_categories_are_missing_up_to_half_of_the_rows(schema):
 def test_one_column_is_not_cut_at_its_commas(write):
     schema = schema_of(read_data(write("kg;y\n1,5;2\n2,25;3\n"), target="y"))
     assert values(schema, "KG\n3,5\n\n4,75\n") == [[3.5, 4.75]]
+
+
+def test_a_first_row_with_two_words_is_not_dropped_as_units(write):
+    schema = schema_of(read_data(write("name,kg,age,y\na,1,2,3\nb,2,4,5\n"), target="y", ignore=1))
+    with pytest.raises(InputError, match="line 2, column 2"):
+        values(schema, "name,kg,age\nRex,heavy,old\nBo,2,3\nCy,3,4\nDi,4,5\n")
+
+
+def test_a_file_may_not_leave_off_a_percent_sign(write):
+    schema = schema_of(read_data(write("fat,y\n5%,2\n12%,3\n"), target="y"))
+    with pytest.raises(InputError, match="lacks the unit"):
+        values(schema, "fat\n0.5\n")

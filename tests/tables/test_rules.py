@@ -365,3 +365,50 @@ def test_random_numbers_come_back_in_any_layout(write):
         body = (separator.join(str(x).replace(".", mark) for x in row) for row in ["aby", *rows])
         table = read_data(write("\n".join(body)), target="y")
         assert [[*inputs, *targets] for inputs, targets in table] == rows
+
+
+LONG = 300  # rows, which is more than a layout is judged from
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "values"),
+    [
+        ("a,y", lambda n: f"{'pq'[n % 2]}{' ' * (n % 3)},{n}", lambda n: "pq"[n % 2]),
+        ("a;y", lambda n: f"{'1,250' if n < LONG - 1 else '1,25'};{n}", lambda n: 1.25),
+        ("a;y", lambda n: f"1.{n + 100};{n},5", lambda n: 1100 + n),
+        ("a,y", lambda n: f"{n % 7 * 90 or -99},{n}", lambda n: n % 7 * 90 or None),
+        ("a,y", lambda n: f"{n**3 // 30_000 or 999},{n % 9}", lambda n: n**3 // 30_000 or 999),
+    ],
+    ids=["spaces", "a late mark", "the table's mark", "a code in many rows", "a late range"],
+)
+def test_a_column_is_judged_by_all_its_rows(write, header, row, values):
+    table = read_data(write(lines(header, row, LONG)), target="y")
+    assert (table.inputs[0].values, table.notes[1:]) == (list(map(values, range(LONG))), [])
+    assert "' as '" not in str(table)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rows"),
+    [
+        (PETS + "Total,16,12\n", {"categories": ["pet"]}, 5),
+        ("g,a,y\n" + "p,1e300,1\nq,-1e300,2\n" * 2 + "Variance,1,1\n", {}, 5),
+        ("g,y\n" + "A,1\nB,2\n" * 2 + "A.,4\n", {}, 5),
+    ],
+)
+def test_rows_that_stay(write, text, options, rows):
+    assert len(read_data(write(text), target="y", **options)) == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (PETS + "The dog next door,5\n", {}, "line 6: has 2 columns"),
+        ("a;b;y\n1.250;1,5;2.5\n2.125;2,5;3.5\n", {}, "column 1.*thousands mark"),
+        ("a,y\n<5,>9\n1,2\n3,4\n5,7\n", {}, "line 2, column 1"),
+        ("a\x1b,y\n1,2\n3,4\n4O,7\n", {}, r"column 1 \(a\\x1b\)"),
+        (lines("a,y", lambda n: f"w{n},{n}", 1001), {"categories": "a"}, "limit of 1000"),
+    ],
+)
+def test_rows_and_columns_that_are_refused(write, text, options, message):
+    with pytest.raises(InputError, match=message):
+        read_data(write(text), target="y", **options)
