@@ -49,31 +49,41 @@ def is_numeric(cells: Cells) -> bool:
 
 def read_numbers(sheet: Sheet, k: int, name: str, marks: set[str]) -> Column:
     """`marks` are the decimal marks of all the table's columns."""
-    cells = text_of(sheet.columns[k])
-    mark, unit = cells.mark or (min(marks) if len(marks) == 1 else ""), ""
+    cells, unit = text_of(sheet.columns[k]), ""
     if not cells.bare:
         units = Counter(reading.unit for cell in cells if (reading := read_number(cell)))
         unit = max(units, key=units.__getitem__, default="")
-    if not mark and (unit in _POINT_CURRENCIES or sheet.kinds[k] == "number"):
-        mark = "."
-    if not (mark or marks) and 0 < cells.text.count(".") == len(cells.bare) - cells.bare.count(
-        None
-    ):
-        mark = "."  # as all have one, none is a whole number to cast doubt on it
-    if not mark and ("." in cells.text or "," in cells.text):
-        marked = [x for x in cells.counts if ("." in x or "," in x) and read_number(x)]
-        # Whoever writes 95 with no decimals would not write 1.25 as 1.250.
-        has_whole = any(re.fullmatch(r"\D*\d+\D*", cell) for cell in cells.counts)
-        is_padded = has_whole and any(re.search(r"0\D*$", cell) for cell in marked)
-        has_hundreds = any(map(_HUNDREDS.fullmatch, cells.counts))
-        if marked and (is_padded or marks or has_hundreds or "," in marked[0]):
-            raise sheet.complaint(
-                k, marked[0], "could have a decimal mark or a thousands mark; write it like 1250"
-                f" or 1.2500, or give --numbers {k + 1} to take a point as the decimal mark"
-            )  # fmt: skip
-        mark = "." if marked else ""
+    mark = cells.mark or (min(marks) if len(marks) == 1 else "")
+    if sheet.kinds[k] == "number" or unit in _POINT_CURRENCIES:
+        mark = mark or "."
+    elif not mark:
+        mark = _unproven_mark(sheet, k, cells, bool(marks))
+    elif mark == "," and "." in marks and cells.text.count(",") < len(cells) / 2:
+        advice = f"give --categories {k + 1}, or --numbers {k + 1} if it is a number"
+        cause = f"may be a list, as other columns have decimal points; {advice}"
+        raise sheet.complaint(k, next(cell for cell in cells if "," in cell), cause)
     advice = f"; mend or empty it, or give --categories {k + 1} or --ignore {k + 1}"
     return Column(name, as_numbers(sheet, k, mark, {unit}, advice), unit=unit, decimal_mark=mark)
+
+
+def _unproven_mark(sheet: Sheet, k: int, cells: Cells, has_both: bool) -> str:
+    """In 1.250 a point is the decimal mark, unless whole numbers or other columns cast doubt."""
+    points = cells.text.count(".")
+    if not points and "," not in cells.text:
+        return ""
+    if points == len(cells.bare) - cells.bare.count(None) > 0 and not has_both:
+        return "."
+    marked = [cell for cell in cells.counts if ("." in cell or "," in cell) and read_number(cell)]
+    # Whoever writes 95 with no decimals would not write 1.25 as 1.250.
+    has_whole = any(re.fullmatch(r"\D*\d+\D*", cell) for cell in cells.counts)
+    is_padded = has_whole and any(re.search(r"0\D*$", cell) for cell in marked)
+    has_hundreds = any(map(_HUNDREDS.fullmatch, cells.counts))
+    if marked and (is_padded or has_both or has_hundreds or "," in marked[0]):
+        raise sheet.complaint(
+            k, marked[0], "could have a decimal mark or a thousands mark; write it like 1250"
+            f" or 1.2500, or give --numbers {k + 1} to take a point as the decimal mark"
+        )  # fmt: skip
+    return "." if marked else ""
 
 
 def text_of(values: Iterable[Any]) -> Cells:

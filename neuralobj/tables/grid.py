@@ -23,7 +23,7 @@ _NOTE = re.compile(r"^[#*]|:(?:\s|$)|^(?:(?:grand )?totals?|sum|mean|average)$",
 class Grid:
     """The layout is found once, from the first rows. The rest are only held to it.
 
-    `name` is a column that any header has. Rows to predict, which are `is_new`, are all data.
+    `name` is a column that any header has. Rows that are `is_new`, to predict, are never summaries.
     """
 
     def __init__(
@@ -48,7 +48,8 @@ class Grid:
         rest = split(lines, self.separator, skip)
         sample = list(islice(rest, SAMPLE))
         self.width = usual_width(sample)[0]
-        self.used = min(self.width, max((len(fitted(x, 0, 0, "")[1]) for x in sample), default=1))
+        filled = (len(fitted(row, 0, 0, "")[1]) for row in sample)  # up to the last cell that is
+        self.used = min(self.width, max(filled, default=1))
         sample = [fitted(row, self.used, self.width, self.separator) for row in sample]
         self.top = Top(sample, self.width, name)
         (self.header_line, self.header), start = self._find_header(sample, first)

@@ -206,6 +206,7 @@ STOPS = {
         [1],
         12,
     ),
+    "a list": ('refs,y\n1,0.5\n"4,6",1.5\n2,2.5\n', "numbers", [1], 3),
     "a slip": ("a,b,y\n4O,x,1\n" + "1,x,2\n2,z,3\n" * 3, "ignore", [1], 7),
     "a header": (lines("400,500,600", lambda n: f"0.{n},1.{n},2.{n}"), "header", 1, 12),
 }
