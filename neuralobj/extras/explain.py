@@ -60,7 +60,8 @@ def _state(seen: Evidence, outcomes: list[Outcome], helped: list[Outcome]) -> tu
     if as_before is None:
         return "stuck", "It refuses to train on these examples."
     epochs = f"{as_before.epochs:,} more epoch{'s' * (as_before.epochs > 1)}"
-    fact = f"After {epochs}, a copy has an error of {as_before.advice.error:.3g}."
+    limit = ", which is all that the budget allows" * as_before.was_cut
+    fact = f"After {epochs}{limit}, a copy has an error of {as_before.advice.error:.3g}."
     if as_before in helped:
         return "learning", fact
     if lower := [outcome for outcome in helped if outcome.idea == LOWER_RATE]:

@@ -144,6 +144,7 @@ def test_sizes_are_checked_before_machine_code_runs():
     for nets, examples in [
         ([net], [good.select([0, 4])]),
         ([net], [good.select([-1])]),
+        ([net], [good.select(range(5))]),
         ([net], [good.select([])]),
         ([net], [good._replace(inputs=narrow)]),
         ([net], [good._replace(targets=narrow)]),

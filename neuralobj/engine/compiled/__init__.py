@@ -91,7 +91,8 @@ def forward_pass(net: Net, inputs: Vectors) -> Callable[[Sequence[int]], array[f
 
 
 def _checked(rows: Sequence[int], *tables: Vectors) -> array[int]:
-    if not rows or min(rows) < 0 or max(rows) >= min(map(len, tables)):
+    extremes = [*rows[:1], *rows[-1:]] if isinstance(rows, range) else rows
+    if not rows or min(extremes) < 0 or max(extremes) >= min(map(len, tables)):
         raise IndexError("a row is not in the table")
     return array("I", rows)
 
