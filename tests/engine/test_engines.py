@@ -162,6 +162,16 @@ def test_sizes_are_checked_before_machine_code_runs():
 
 
 @needs("llvmlite")
+def test_a_program_is_tried_on_a_sample_only_once(monkeypatch):
+    from neuralobj.engine import compiled
+
+    net = data_members(create_two_layer_net(2, 3, 1))
+    compiled.Trainer([net], [examples_for(net, XOR)])
+    monkeypatch.delattr(compiled, "_as_written")
+    assert compiled.Trainer([net], [examples_for(net, XOR)])([net], 1)[0].epochs_done == 1
+
+
+@needs("llvmlite")
 def test_machine_code_is_given_back(monkeypatch):
     from llvmlite.binding.newpassmanagers import NewPassManager
 

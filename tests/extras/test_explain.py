@@ -107,6 +107,29 @@ def test_an_output_bias_is_never_silent(small_budget):
     assert causes(net("explain", [(0, 0.9)])) == []
 
 
+@pytest.mark.parametrize(
+    ("weights", "data", "expected"),
+    [
+        ([[3]], [(1, 0.1)], []),  # 0.95 is far off, but not pinned
+        ([[5]], [(1, 0.1)], [("saturated", [1])]),
+        ([[0]], [(1, -1)], [("out-of-range", [1])]),
+        ([[-1]], [(1, 0.9), (2, 0.5)], []),  # 0.5 has no side
+        ([[[0, 0.1]], [[1]]], [(0, 0.9), (0.1, 0.9)], []),  # alike, as their targets are
+        ([[[-8, 0]], [[100]]], [(0, 0.1)], []),  # nearly off, but W makes up for it
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*cannot reach")
+def test_no_cause_is_named_that_is_not_so(weights, data, expected, small_budget):
+    net = create_neural_net(1, 1) if len(weights) == 1 else create_two_layer_net(1, 1, 1)
+    net("set-weights", weights)
+    assert causes(net("explain", data)) == expected
+
+
+def test_multiples_are_not_called_opposite(small_budget):
+    (cause,) = create_neural_net(1, 1)("explain", [(1, 1), (-2, 1)]).causes
+    assert cause.text.endswith("obey 2 * #1 + 1 * #2 = 0.")
+
+
 def test_large_inputs_saturate_and_scaling_helps(small_budget):
     data = [((100, 300), 0.1), ((300, 100), 0.9), ((150, 250), 0.2)]
     net = create_neural_net(2, 1)
