@@ -2,6 +2,7 @@
 
 Vectors are columns, such as [[0.5], [0.1]]. A datum is [input column, target column], as
 convert_data makes it. No function changes its arguments. The rule itself is in two_layer.py.
+What is asked of `engine` is that rule under kernel.train, for one net or for several.
 """
 
 import operator
@@ -25,7 +26,6 @@ from neuralobj.data.settings import (
     check_nonnegative,
     check_seed,
     check_size,
-    count_weights,
 )
 from neuralobj.data.signatures import Datum, ExampleData, MatrixData
 from neuralobj.errors import InputError
@@ -34,7 +34,7 @@ from neuralobj.kernel import Matrix
 from neuralobj.net import Net, Settings
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_float
-from neuralobj.two_layer import BIAS, backpropagation, random_net, shapes
+from neuralobj.two_layer import BIAS, backpropagation, random_net
 
 __all__ = [
     "A_GOOD_MINIMUM_ERROR",
@@ -56,7 +56,6 @@ __all__ = [
 T = TypeVar("T")
 
 A_GOOD_MINIMUM_ERROR = 1.0e-9
-MOST_FOLDS_AT_ONCE = 128  # each has its own list of rows, so this bounds the memory
 
 
 def sigmoid(u: float) -> float:
@@ -233,15 +232,10 @@ def _held_out_error(
 ) -> float:
     """The average error over the folds' rows, each fold tested on a net trained on all else."""
     iterations, seeds = settings["epochs"], generator.seeds(check_seed(seed), len(folds))
-    fit_in_memory = limits.WEIGHTS // count_weights(shapes(settings))
-    at_once = max(2, min(MOST_FOLDS_AT_ONCE, fit_in_memory))
+    nets = (random_net({**settings, "seed": its_seed}) for its_seed in seeds)
+    kept = (examples.select(hold_out(examples.rows, fold)[0]) for fold in folds)
     errors = []
     with progress("Training", len(folds) * iterations) as advance:
-        for first in range(0, len(folds), at_once):
-            some = slice(first, first + at_once)
-            nets = [random_net({**settings, "seed": its_seed}) for its_seed in seeds[some]]
-            kept = [examples.select(hold_out(examples.rows, fold)[0]) for fold in folds[some]]
-            nets = engine.train_all(nets, kept, iterations, advance)
-            for net, fold in zip(nets, folds[some]):
-                errors += _errors(net, examples.select(fold))
+        for fold, net in zip(folds, engine.train_all(nets, kept, iterations, advance)):
+            errors += _errors(net, examples.select(fold))
     return average(errors)

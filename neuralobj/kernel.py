@@ -40,7 +40,7 @@ def dot(a: Iterable[float], b: Iterable[float]) -> float:
 
 def sigmoid(u: float) -> float:
     """Exact 1/2 if u is exact 0, and otherwise a float."""
-    e: float = exp(-u)  # infinite on overflow, which makes the result 0.0
+    e: float = exp(-u)  # the platform's, but infinite on overflow, which makes the result 0.0
     return 1 / (1 + e)
 
 
@@ -74,10 +74,8 @@ def adjusted(w: Matrix, x: Vector, delta: Vector, rate: float) -> Matrix:
 
 def squared_error(c: Vector, o: Vector) -> float:
     """tr[c - o] . (c - o). Only the Lisp assignment's net_error halves this."""
-    total: float = 0
-    for cj, oj in zip(c, o):
-        total = total + (cj - oj) * (cj - oj)
-    return total
+    misses = [cj - oj for cj, oj in zip(c, o)]
+    return dot(misses, misses)
 
 
 def average_error(targets: Matrix, outputs: Matrix) -> float:

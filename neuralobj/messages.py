@@ -1,8 +1,11 @@
 """The Scheme assignment's create-object: the closure that both factories return.
 
-engine.train, engine.outputs and engine.average_error give what kernel.train, kernel.forward and
-kernel.average_error give, to the last digit, so a porter need not open engine/. examples_for
-checks the data, and puts the net's bias, if it has one, before the inputs.
+examples_for checks the data, and puts the net's bias, if it has one, before each example's inputs.
+A porter need not open engine/, as it changes no digit:
+
+    training              is  Net.trained_on, which is kernel.train
+    engine.outputs        is  kernel.forward for each example
+    engine.average_error  is  kernel.average_error
 """
 
 from __future__ import annotations
@@ -35,7 +38,7 @@ def create_object(net: Net, out: TextIO | None = None) -> NetObject:
                 examples = examples_for(net, data)
                 check_learnable(net, examples)
                 start = net.epochs_done
-                for so_far in training(net, examples, **options):  # engine.train, with progress
+                for so_far in training(net, examples, **options):
                     net = so_far  # always after a whole epoch, so Ctrl-C loses nothing
                 say(f"Trained network for {net.epochs_done - start} epochs.")
             case "test":

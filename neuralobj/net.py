@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neuralobj import kernel
-from neuralobj.kernel import Matrix, Rule, Vector, Weights
+from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights
 
 if TYPE_CHECKING:
     from neuralobj.data import Examples
@@ -48,6 +48,15 @@ class Net(NamedTuple):
     def matrices(self) -> Weights:
         """What its rule takes and gives: the weights, and then any last changes."""
         return [*self.weights, *self.changes]
+
+    def trained_on(
+        self, examples: Sequence[Example], epochs: int, train: Callable[..., Weights] = kernel.train
+    ) -> Net:
+        """The net after these epochs. Each example's inputs start with the bias, if it has one."""
+        random = [self.random]  # a copy, which the shuffles move on
+        shuffler = random if self.shuffled else None
+        matrices = train(self.rule, self.matrices, examples, self.rate, epochs, shuffler)
+        return self.after(epochs, matrices, random[0])
 
     def after(self, epochs: int, matrices: Weights, random: int) -> Net:
         """The net once that many more epochs have led to these matrices and this generator."""

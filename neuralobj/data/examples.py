@@ -174,7 +174,8 @@ def unreachable_target(examples: Examples) -> str | None:
     place = next(place for place, target in enumerate(targets) if not 0 <= target <= 1)
     return (
         f"example {place // examples.targets.width + 1}: a sigmoid cannot reach the target"
-        f" {targets[place]!r}, which is outside 0 to 1; scale_data brings examples into range"
+        f" {targets[place]!r}, which is outside 0 to 1; neuralobj.backprop.scale_data brings"
+        " examples into range"
     )
 
 
@@ -206,8 +207,8 @@ def _saturation(net: Net, inputs: Vectors) -> str | None:
             return None
     return (
         f"the hidden units are saturated on every example, so the net can hardly learn: inputs"
-        f" as large as {largest:g} need scaling; use scale_data, or train_predictor, which also"
-        " scales new rows"
+        f" as large as {largest:g} need scaling; use neuralobj.backprop.scale_data, or"
+        " train_predictor, which also scales new rows"
     )
 
 

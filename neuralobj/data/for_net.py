@@ -28,7 +28,13 @@ def inputs_for(net: Net, data: object) -> tuple[Vectors, bool]:
     items = [data] if is_number(data) else as_list(data, "an input vector, or a list of them")
     is_one = not items or isinstance(items[0], str) or not isinstance(items[0], Iterable)
     rows = [items] if is_one else items
+    if _is_example(rows[0]):
+        raise InputError("expected inputs alone, as in [inputs for inputs, targets in data]")
     return read_vectors(rows, n_in, "vector", "input", net.bias), is_one
+
+
+def _is_example(row: object) -> bool:
+    return isinstance(row, list | tuple) and len(row) == 2 and isinstance(row[0], list | tuple)
 
 
 def weights_for(net: Net, data: object) -> list[Matrix]:

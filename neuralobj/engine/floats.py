@@ -158,13 +158,8 @@ def _pairs(examples: Examples) -> list[Example]:
 def _each_in_python(
     unroll: bool, pairs: list[list[Example]], nets: list[Net], epochs: int
 ) -> list[Net]:
-    train, trained = unrolled.train if unroll else kernel.train, []
-    for net, its_pairs in zip(nets, pairs):
-        random = [net.random]
-        shuffler = random if net.shuffled else None
-        matrices = train(net.rule, net.matrices, its_pairs, net.rate, epochs, shuffler)
-        trained.append(net.after(epochs, matrices, random[0]))
-    return trained
+    train = unrolled.train if unroll else kernel.train
+    return [net.trained_on(its_pairs, epochs, train) for net, its_pairs in zip(nets, pairs)]
 
 
 def outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Matrix:

@@ -4,9 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeVar
 
+from neuralobj import limits
 from neuralobj.data import Examples
 from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
@@ -17,6 +18,7 @@ from neuralobj.net import Net
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+MOST_AT_ONCE = 128  # nets; each has its own list of rows, so this bounds the memory
 LANES = (8, 4)  # the most that fit are taken
 FIRST_CACHE = 4800  # weights in all the lanes; beyond this, one net after another is as fast
 
@@ -36,18 +38,22 @@ def _groups(nets: Sequence[Net]) -> list[list[int]]:
 
 
 def train_all(
-    nets: list[Net],
-    examples: Sequence[Examples],
+    nets: Iterable[Net],
+    examples: Iterable[Examples],
     epochs: int,
     advance: Callable[[float], None] = lambda _: None,
-) -> list[Net]:
-    """The nets after these epochs, each on its own examples.
+) -> Iterator[Net]:
+    """Each net after these epochs on its own examples. They are taken as memory allows.
 
     `advance` is told of epochs as any net does them.
     """
-    for _, trained in train_together(nets, examples, epochs, [epochs], advance):
-        nets = trained
-    return nets
+    waiting = zip(nets, examples)
+    for first in waiting:
+        fit_in_memory = limits.WEIGHTS // count_weights(first[0].shapes)
+        batch = [first, *islice(waiting, max(2, min(MOST_AT_ONCE, fit_in_memory)) - 1)]
+        some, lessons = zip(*batch)
+        for _, trained in train_together(list(some), lessons, epochs, [epochs], advance):
+            yield from trained
 
 
 def train_together(
@@ -57,7 +63,7 @@ def train_together(
     stops: Iterable[int] | int,
     advance: Callable[[float], None] = lambda _: None,
 ) -> Iterator[tuple[int, list[Net]]]:
-    """As train_all, but yields the epochs so far and the nets at each of the stops.
+    """Trains all the nets at once, and yields the epochs so far and the nets at each of the stops.
 
     These are given as counts of epochs, or as the step between them with a last one at `epochs`.
     """

@@ -94,7 +94,8 @@ def checked(message: object, more: tuple[object, ...], options: dict[str, object
         if unknown := [shorten(option) for option in options if option not in known]:
             has = f"it has {listed(known)}" if known else "it has none"
             call = _call(name, *examples)
-            raise InputError(f"{name!r} has no option {unknown[0]}; {has}: {call}")
+            others = ". Others go to the call that makes the net" * (name == "train")
+            raise InputError(f"{name!r} has no option {unknown[0]}; {has}: {call}{others}")
     return name
 
 

@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from neuralobj.data import Examples
-from neuralobj.data.examples import is_number, read_pairs, unreachable_target
+from neuralobj.data.examples import examples_for, is_number, read_pairs, unreachable_target
 from neuralobj.data.scaling import scale_data
 from neuralobj.data.settings import count_weights
 from neuralobj.errors import InputError
+from neuralobj.extras.causes import Evidence
 from neuralobj.extras.state import FACTORIES
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net, Settings
@@ -42,6 +43,7 @@ class Outcome(NamedTuple):
     epochs: int
     was_cut: bool  # by the budget
     advice: Advice
+    missed: int  # examples that are then still not learned
 
 
 def run_trials(net: Net, data: Any, examples: Examples) -> tuple[list[Outcome], int]:
@@ -63,7 +65,8 @@ def run_trials(net: Net, data: Any, examples: Examples) -> tuple[list[Outcome], 
             epochs = min(trial.epochs, allowed // cost)
             if names and epochs >= trial.fewest:
                 advice = _train(trial, net, names, epochs)
-                outcomes.append(Outcome(trial.idea, epochs, epochs < trial.epochs, advice))
+                was_cut = epochs < trial.epochs
+                outcomes.append(Outcome(trial.idea, epochs, was_cut, advice, _missed(names)))
                 budget -= epochs * cost
             else:
                 no_room += 1
@@ -94,6 +97,11 @@ def _train(trial: Trial, net: Net, names: dict[str, Any], epochs: int) -> Advice
     return Advice(code, names["N"]("error", names["data"]))
 
 
+def _missed(names: dict[str, Any]) -> int:
+    net = data_members(names["N"])
+    return len(Evidence(net, examples_for(net, names["data"])).missed)
+
+
 def _imports(net: Net, code: str) -> Iterator[str]:
     """Of the names that the user cannot be expected to have."""
     if "scale_data" in code:
@@ -105,18 +113,23 @@ def _imports(net: Net, code: str) -> Iterator[str]:
 def _trials(net: Net, data: Any, examples: Examples) -> Iterator[Trial]:
     """The first is training on as before, for as long again."""
     again = max(1, net.epochs_done, net.settings["epochs"])
-    anew = max(net.settings["epochs"], _defaults(net.factory)["epochs"])
+    defaults = _defaults(net.factory)
+    anew = max(net.settings["epochs"], defaults["epochs"])
     yield Trial(AS_BEFORE, again)
     yield Trial(LOWER_RATE, again, rate=net.rate / 10)
     yield Trial(LOWER_RATE, again, rate=net.rate / 100)
-    yield Trial("a higher rate", again, rate=net.rate * 4 or 1.0)
+    yield Trial("a higher rate", again, rate=max(4 * net.rate, defaults["learning_rate"]))
     yield Trial("a new start at a lower rate", anew, "N('reset')", net.rate / 10)
     as_pairs = _as_pairs(data, examples)
     if unreachable_target(examples):
-        yield Trial("scaled data", anew, "data = scale_data(data); N('reset')")
+        yield Trial(
+            "scaled data, as new rows must then be", anew, "data = scale_data(data); N('reset')"
+        )
     elif as_pairs is not None:
         scaled = "data = [(new[0], old[1]) for new, old in zip(scale_data(data), data)]"
-        yield Trial("scaled inputs", anew, f"{as_pairs}{scaled}; N('reset')")
+        yield Trial(
+            "scaled inputs, as new ones must then be", anew, f"{as_pairs}{scaled}; N('reset')"
+        )
     if net.exact:
         yield from _other_single_layers(net, data, as_pairs, anew)
     else:

@@ -94,17 +94,16 @@ def _proof_text(seen: Evidence, j: int, multiples: dict[int, Fraction]) -> str:
         want = f"both want {wanted[0]:g}" if len(set(wanted)) == 1 else f"they want {shown(wanted)}"
         reason = "so with no bias their outputs add up to 1"
         return f"The inputs of {{}} are opposite, {reason}, and {want}."
-    claim = "No weights put {} all on their targets' side of 0.5"
+    claim = "With no bias, no weights put {} all on their targets' side of 0.5"
     if len(multiples) > MOST_NAMED:
         return f"{claim}: no plane through the origin parts them."
     least = min(map(abs, multiples.values()))
-    high, low = (
-        " + ".join(
-            f"{float(abs(x) / least):.3g} * #{n + 1}" for n, x in multiples.items() if x * sign > 0
-        )
-        for sign in (1, -1)
-    )
-    return f"{claim}: their inputs, and so their sums, obey {high or 0} = {low or 0}."
+    sides: dict[bool, list[str]] = {True: [], False: []}
+    for n, multiple in multiples.items():
+        times = f"{float(abs(multiple) / least):.3g} * " if abs(multiple) != least else ""
+        sides[multiple > 0].append(f"{times}inputs {n + 1}")
+    equation = " = ".join(" + ".join(terms) or "0" for terms in sides.values())
+    return f"{claim}, since {equation}, and the weighted sums follow suit."
 
 
 def _silent_hidden(seen: Evidence) -> Iterator[Cause]:
@@ -112,7 +111,7 @@ def _silent_hidden(seen: Evidence) -> Iterator[Cause]:
         return max(seen.hidden[n]) < NEAR and all(abs(o - 0.5) < NEAR for o in seen.outputs[n])
 
     if not inner_bias(seen.net) and (found := sorted(filter(is_silent, seen.missed))):
-        text = "Every hidden unit is off for {}. With nothing for W to weigh, the output is 0.5."
+        text = "Every hidden unit is off for {}. With nothing to weigh, the output unit gives 0.5."
         yield _cause("silent-hidden", found, text)
 
 
@@ -123,6 +122,7 @@ def _same_hidden(seen: Evidence) -> Iterator[Cause]:
             (_distance(h, seen.hidden[n]), other)
             for other, h in enumerate(seen.hidden)
             if _distance(seen.targets[n], seen.targets[other]) > 2 * LEARNED
+            and _distance(seen.outputs[n], seen.outputs[other]) < 2 * LEARNED
             and seen.inputs[n] != seen.inputs[other]
         ]
         distance, other = min(rivals, default=(math.inf, n))
@@ -130,7 +130,8 @@ def _same_hidden(seen: Evidence) -> Iterator[Cause]:
             named |= {n, other}
             code = shown([round(h, 1) for h in seen.hidden[n]])
             text = f"The targets of {{}} differ, but both give hidden outputs of about ({code})."
-            yield _cause("same-hidden", sorted([n, other]), f"{text} W can hardly tell them apart.")
+            text += " The output layer can hardly tell them apart."
+            yield _cause("same-hidden", sorted([n, other]), text)
 
 
 def _pinned(seen: Evidence) -> Iterator[Cause]:

@@ -11,6 +11,7 @@ from neuralobj.errors import counted
 from neuralobj.extras.advice import AS_BEFORE, LOWER_RATE, Advice, Outcome, run_trials
 from neuralobj.extras.answers import error_on
 from neuralobj.extras.causes import LEARNED, Cause, Evidence, find_causes, shown
+from neuralobj.kernel import Vector
 from neuralobj.net import Net
 
 PROGRESS = 0.9  # a trial helps if no more than this share of the error is left
@@ -79,11 +80,20 @@ def _table(seen: Evidence, causes: list[Cause]) -> list[str]:
         "targets": [shown(seen.targets[n], ".4g", MOST_BESIDE) for n in rows],
         "outputs": [shown(seen.outputs[n], ".3f", MOST_BESIDE) for n in rows],
     }
+    if len(seen.targets[0]) > MOST_BESIDE:
+        del columns["targets"], columns["outputs"]
+        columns["worst output"] = [_worst_output(seen.targets[n], seen.outputs[n]) for n in rows]
     if seen.hidden:
         columns["hidden outputs"] = [shown(seen.hidden[n], ".2f").replace(",", "") for n in rows]
     texts = [[name, *cells] for name, cells in columns.items()]
     padded = [[text.ljust(max(map(len, column))) for text in column] for column in texts]
-    return ["  ".join(row).rstrip() for row in zip(*padded)]
+    others = len(seen.inputs) - len(rows)
+    return ["  ".join(row).rstrip() for row in zip(*padded)] + [f"and {others} more"] * bool(others)
+
+
+def _worst_output(c: Vector, o: Vector) -> str:
+    j = max(range(len(c)), key=lambda j: abs(c[j] - o[j]))
+    return f"number {j + 1} is {o[j]:.3f}, not {c[j]:.4g}"
 
 
 def _advice(helped: list[Outcome]) -> Iterator[str]:
@@ -96,7 +106,8 @@ def _advice(helped: list[Outcome]) -> Iterator[str]:
         if len(ideas) < ADVICE_SHOWN or outcome.idea == AS_BEFORE:
             ideas.setdefault(outcome.idea, outcome)
     for idea, outcome in ideas.items():
-        yield f"# {idea}: error {outcome.advice.error:.3g}"
+        left = f"{outcome.missed} still off" if outcome.missed else "learned"
+        yield f"# {idea}: error {outcome.advice.error:.3g}, {left}"
         yield outcome.advice.code
 
 

@@ -6,6 +6,7 @@ import math
 from neuralobj import options
 from neuralobj.data.documents import Format, write_document
 from neuralobj.data.signatures import FilePath
+from neuralobj.errors import InputTypeError
 from neuralobj.kernel import Matrix
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number
@@ -27,7 +28,9 @@ def _matrix(w: Matrix) -> str:
     return "[\n    " + ",\n    ".join(json.dumps(list(map(_encode, row))) for row in w) + "\n  ]"
 
 
-def save(net: Net, path: FilePath) -> None:
+def save(net: Net, path: FilePath | None) -> None:
+    if path is None:
+        raise InputTypeError("expected the path of a file, as in N('save', 'net.json')")
     # 64-bit numbers go as text, since many JSON tools would round them.
     settings = {name: str(x) if name == "seed" else x for name, x in net.settings.items()}
     fields = {

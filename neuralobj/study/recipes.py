@@ -122,8 +122,8 @@ def _fit_lone_nets(
     scales, examples = zip(*(recipe.prepare(table.select(rows)) for rows, _ in sets))
     nets = [recipe.new_net(its_examples, seed) for its_examples, (_, seed) in zip(examples, sets)]
     epochs = recipe.settings["epochs"]
-    nets = engine.train_all(nets, examples, epochs, lambda done: advance(done / (epochs or 1)))
-    return [Fitted(its_scales, [net]) for its_scales, net in zip(scales, nets)]
+    trained = engine.train_all(nets, examples, epochs, lambda done: advance(done / (epochs or 1)))
+    return [Fitted(its_scales, [net]) for its_scales, net in zip(scales, trained)]
 
 
 def _fit_committee(table: Table, recipe: Recipe, rows: Rows, seed: int, advance: Advance) -> Fitted:

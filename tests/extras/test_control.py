@@ -107,6 +107,8 @@ def train():
         (lambda N: N("train", OR, rate=1), "N('train', data, epochs=10, learning_rate=0.1)"),
         (lambda N: N("test", OR, epochs=1), "N('test', data)"),
         (lambda N: N("hidden", [0, 1]), "N('predict', inputs)"),
+        (lambda N: N("predict", OR), "[inputs for inputs, targets in data]"),
+        (lambda N: N("save"), "N('save', 'net.json')"),
         (lambda N: N("reset", seed=1), "N('reset')"),
         (lambda N: N("reset", 5), "N('reset', seed=5)"),
         (lambda N: N("train", iter([])), "list(zip(X, y))"),

@@ -115,19 +115,21 @@ def test_an_output_bias_is_never_silent(small_budget):
         ([[0]], [(1, -1)], [("out-of-range", [1])]),
         ([[-1]], [(1, 0.9), (2, 0.5)], []),  # 0.5 has no side
         ([[[0, 0.1]], [[1]]], [(0, 0.9), (0.1, 0.9)], []),  # alike, as their targets are
+        ([[[0, 0.1], [0, 0]], [[30, -30]]], [(0, 0.9), (1, 0.1)], []),  # W tells them apart
         ([[[-8, 0]], [[100]]], [(0, 0.1)], []),  # nearly off, but W makes up for it
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*cannot reach")
 def test_no_cause_is_named_that_is_not_so(weights, data, expected, small_budget):
-    net = create_neural_net(1, 1) if len(weights) == 1 else create_two_layer_net(1, 1, 1)
+    hidden = len(weights[0])
+    net = create_neural_net(1, 1) if len(weights) == 1 else create_two_layer_net(1, hidden, 1)
     net("set-weights", weights)
     assert causes(net("explain", data)) == expected
 
 
 def test_multiples_are_not_called_opposite(small_budget):
     (cause,) = create_neural_net(1, 1)("explain", [(1, 1), (-2, 1)]).causes
-    assert cause.text.endswith("obey 2 * #1 + 1 * #2 = 0.")
+    assert "since 2 * inputs 1 + inputs 2 = 0," in cause.text
 
 
 def test_large_inputs_saturate_and_scaling_helps(small_budget):
@@ -157,6 +159,22 @@ def test_advice_suits_the_form_of_the_data(data, small_budget):
     explanation = net("explain", data)
     assert explanation.advice
     assert_advice_is_true(net, data, explanation)
+
+
+def test_a_rate_far_too_low_is_offered_the_usual_one():
+    text = str(create_two_layer_net(2, 3, 1, seed=1, learning_rate=0.001)("explain", XOR))
+    assert "learned\nN('train', data, learning_rate=1)\n" in text
+
+
+def test_advice_says_how_many_are_still_off():
+    text = str(create_neural_net(2, 1)("explain", OR))
+    assert "still off\nfrom neuralobj.backprop import scale_data" in text
+
+
+def test_many_outputs_show_their_worst(small_budget):
+    data = [(0, (0.5, 0.5, 0.5, 0.6, 0.9))] * 5
+    text = str(create_neural_net(1, 5)("explain", data))
+    assert "number 5 is 0.500, not 0.9\nand 1 more\n" in text
 
 
 def test_an_iterator(small_budget):

@@ -13,7 +13,6 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
 from neuralobj.engine.compiled.program import Program, address
 from neuralobj.engine.compiled.shuffle import shuffler
@@ -104,9 +103,8 @@ def _check_width(table: Vectors, width: int) -> None:
 
 def _as_written(net: Net, examples: Examples, rows: Sequence[int]) -> Any:
     pairs = [(examples.inputs.row(n), examples.targets.row(n)) for n in rows]
-    random = [net.random]
-    shuffler = random if net.shuffled else None
-    return kernel.train(net.rule, net.matrices, pairs, net.rate, 1, shuffler), random[0]
+    trained = net.trained_on(pairs, 1)
+    return trained.matrices, trained.random
 
 
 def _trust(program: Program, found: object, expected: object) -> None:
