@@ -122,14 +122,12 @@ def _trials(net: Net, data: Any, examples: Examples) -> Iterator[Trial]:
     yield Trial("a new start at a lower rate", anew, "N('reset')", net.rate / 10)
     as_pairs = _as_pairs(data, examples)
     if unreachable_target(examples):
-        yield Trial(
-            "scaled data, as new rows must then be", anew, "data = scale_data(data); N('reset')"
-        )
+        setup = "data = scale_data(data); N('reset')"
+        yield Trial("scaled data (new rows then need scaling too)", anew, setup)
     elif as_pairs is not None:
         scaled = "data = [(new[0], old[1]) for new, old in zip(scale_data(data), data)]"
-        yield Trial(
-            "scaled inputs, as new ones must then be", anew, f"{as_pairs}{scaled}; N('reset')"
-        )
+        setup = f"{as_pairs}{scaled}; N('reset')"
+        yield Trial("scaled inputs (new ones then need scaling too)", anew, setup)
     if net.exact:
         yield from _other_single_layers(net, data, as_pairs, anew)
     else:
