@@ -4,20 +4,21 @@ import os
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from neuralobj import engine
 from neuralobj.checker.quotes import printable
+from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, listed, shorten
 from neuralobj.extras.progress import progress
 from neuralobj.grader.archives import STUDENT_BYTES, Copier, safe_name
 from neuralobj.grader.grading import HELPERS, NAMES, Marked, Options, all_lost, likely_parts, mark
 from neuralobj.grader.languages import BY_SUFFIX, NotGraded, is_source
+from neuralobj.grader.lisp.parts import JUDGES
 from neuralobj.grader.marks import Grade
 from neuralobj.grader.students import Student
 from neuralobj.programs.process import LOOK
@@ -50,31 +51,29 @@ def grade_all(jobs: Sequence[str | Student], options: Options) -> list[Row]:
 
 def _row(job: str | Student, options: Options) -> Row:
     if isinstance(job, str):
-        return _attempt(Grade(job, []), partial(_file, job, options))
-    only = f"/{next(iter(job.uploads.values())).name}" if len(job.uploads) == 1 else ""
-    blank = Grade(job.home + only, [], job.name, job.id)
-    return _attempt(blank, partial(_student, job, options))
-
-
-def _attempt(blank: Grade, work: Callable[[Grade], Row]) -> Row:
+        blank = Grade(job, [])
+    else:
+        only = f"/{next(iter(job.uploads.values())).name}" if len(job.uploads) == 1 else ""
+        blank = Grade(job.home + only, [], job.name, job.id)
     try:
-        return work(blank)
-    except (NotGraded, OSError) as error:
+        return _file(job, options, blank) if isinstance(job, str) else _student(job, options, blank)
+    except (InputError, OSError) as error:
         why = getattr(error, "strerror", None) or str(error)
-        return Row(replace(blank, not_graded=printable(why)))
+    except Exception as error:  # which must cost the rest of the class nothing
+        why = f"the grader itself failed, with {error!r}"
+    return Row(replace(blank, not_graded=printable(why)))
 
 
 def _file(path: str, options: Options, blank: Grade) -> Row:
     """One that is absent, or is not text, scores 0."""
+    parts = likely_parts(path)
     try:
-        marked = mark(path, options)
-        return Row(replace(blank, parts=marked.parts), marked)
+        read_text(path)
     except (InputError, FileNotFoundError) as error:
-        is_absent = isinstance(error, FileNotFoundError)
-        if isinstance(error, NotGraded) or (is_absent and os.path.exists(path)):
-            raise
         why = f"{blank.file}: {getattr(error, 'strerror', error)}"
-        return Row(replace(blank, parts=all_lost(likely_parts(path), why)), unread=why)
+        return Row(replace(blank, parts=all_lost(parts, why)), unread=why)
+    marked = mark(path, options)
+    return Row(replace(blank, parts=marked.parts), marked)
 
 
 def _student(student: Student, options: Options, blank: Grade) -> Row:
@@ -103,7 +102,7 @@ def _student(student: Student, options: Options, blank: Grade) -> Row:
         return programs[0]
     handed_in = shorten(", ".join(path.name for path in copier.origins), 200) or "nothing"
     why = f"No file is a program that ends in {', '.join(BY_SUFFIX)}. Handed in: {handed_in}"
-    return Row(replace(blank, parts=all_lost(NAMES[:-1], why)), unread=why)
+    return Row(replace(blank, parts=all_lost(JUDGES, why)), unread=why)
 
 
 def _programs(rows: dict[Path, Row]) -> list[Path]:

@@ -85,9 +85,11 @@ def _judge(solution: Solution, name: str, strict: bool, is_suspect: bool) -> lis
         _refuse_known_mistake(check(effort=1))
     try:
         own, check_own = _own_choices(solution, session, is_suspect)
-    except (Unmeasured, Crashed, OverLimit) as unmeasured:
-        _refuse_known_mistake(result := check())
-        reason = f"Its choices could not be measured. {unmeasured}"
+    except (Fault, OverLimit) as fault:
+        _refuse_known_mistake(result := check(effort=1))
+        if not isinstance(fault, Unmeasured | Crashed | OverLimit):
+            raise
+        reason = f"Its choices could not be measured. {fault}"
         if result.verdict == "inconclusive" or result.causes:
             raise Review(reason) from None
         raise Fault(f"{_fault(result)} {reason}") from None

@@ -170,6 +170,13 @@ def test_a_row_with_no_score(cli, monkeypatch, files, said):
     assert said in err
 
 
+def test_the_grader_s_own_failure_costs_nobody_a_score(rows, monkeypatch):
+    monkeypatch.setattr("neuralobj.grader.scheme.mark_scheme_assignment", None)
+    found = rows({"ann.py": "def create_neural_net(a, b): return 1", "bo.py": ONE})
+    assert scores(found) == {"ann": (None, None), "bo": (1, 7)}
+    assert "the grader itself failed" in found["ann"]["not_graded"]
+
+
 def test_no_program_scores_0_out_of_the_class_s_maximum(rows):
     scheme = "def create_neural_net(a, b): return 1"
     found = rows({"ann.py": scheme, "bo/report.pdf": "", "cy.py": "oops(", "di.py": "\0\0\1"})

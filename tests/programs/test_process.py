@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -14,7 +15,7 @@ from support import environment
 from neuralobj import InputError
 from neuralobj.programs import limits
 from neuralobj.programs.command import split_command
-from neuralobj.programs.process import OverLimit, Process, run
+from neuralobj.programs.process import OverLimit, Process, Stopped, run
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and ps")
 
@@ -81,6 +82,13 @@ def test_bad_commands(command, message):
 def test_limits(code, timeout, said):
     with pytest.raises(OverLimit, match=said):
         run(python(code), "", timeout)
+
+
+def test_the_user_may_give_up():
+    stop = threading.Event()
+    with closing(Process(python("input()"), 2, stop=stop)) as process, pytest.raises(Stopped):
+        stop.set()
+        process.read_to("never")
 
 
 def test_waiting_for_a_processor_is_not_counted(monkeypatch):
