@@ -1,6 +1,5 @@
 """Grades several files or whole classes side by side, with one result for each student."""
 
-import os
 import re
 import tempfile
 from collections import Counter

@@ -121,6 +121,13 @@ def test_a_wrong_rule_fails_whatever_its_choices(graded, mistake):
             ("last, c, outputs(x))", "last, c, at_first[n])"),
             "fail pass fail",
         ),  # as online, on these
+        (
+            (
+                "enumerate(data)",
+                "enumerate(data[:: -1 if epoch % 7 else 1] + data[: 4 * (epoch < 13)])",
+            ),
+            "fail fail fail",
+        ),
         (("* b for b, step", "* b + 0.1 * step * (n > 0) for b, step"), "fail fail fail"),
     ],
 )
@@ -147,6 +154,17 @@ def test_strict_demands_the_published_numbers(graded, changes):
         ([("{!r}", "{:.2f}")], "few"),
         ([("{!r}", "{:.2f}"), RANDOM], "few digits"),
         ([("range(1000)", "range(1)")], "stops after 1 epoch"),
+        ([("0.5 * (cj", "0.0001 * (cj"), ("range(1000)", "range(20)")], "too small to measure"),
+        (
+            [
+                RATE,
+                (
+                    "    def net(message, data):",
+                    "    def net(message, data):\n        assert len(data) < 9",
+                ),
+            ],
+            "could not be measured",
+        ),
     ],
 )
 def test_what_its_printing_cannot_decide_is_for_review(graded, changes, said):
@@ -154,6 +172,11 @@ def test_what_its_printing_cannot_decide_is_for_review(graded, changes, said):
     assert [part.status for part in result.parts] == ["review"] * 3, result
     assert said in result.parts[2].reason
     assert "0 of 3, to review" in str(result)
+
+
+def test_the_command_names_those_to_review(cli, write):
+    status, _, err = cli("grade", write(SOLUTION.replace("range(1000)", "range(1)"), "ann.py"))
+    assert (status, "to review" in err, "ann.py" in err) == (1, True, True)
 
 
 def test_choices_with_which_the_error_does_not_fall(graded):

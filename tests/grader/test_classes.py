@@ -80,7 +80,7 @@ def test_canvas(rows, path):
             "cruzcy_14_506_report.docx": "PK",
             "dunndi_15_507_hw4.zip": zipped({"hw4/hw4.py": TWO, "__MACOSX/hw4/._hw4.py": "\0"}),
             "eastel_16_508_part-1.py": "sigmoid = __import__('part-2').sigmoid\n"
-            + ONE[len(SIGMOID) :],
+            + TWO[len(SIGMOID) :],
             "eastel_16_509_part-2.py": SIGMOID,
             "__MACOSX/._amesann_11_999_hw4.py": "\0",
             ".DS_Store": "\0",
@@ -93,7 +93,7 @@ def test_canvas(rows, path):
         "bellbo (13)": (2, 7),
         "cruzcy": (0, 7),
         "dunndi": (2, 7),
-        "eastel": (1, 7),
+        "eastel": (2, 7),
     }
     assert found["amesann"]["file"] == f"{path}/amesann_LATE_11_1000_hw4-1.py"
     assert found["amesann"]["student_id"] == "11"
@@ -189,8 +189,21 @@ def test_an_archive_stays_inside_the_scratch_folder(tmp_path):
     Path("class.zip").write_bytes(zipped(dict.fromkeys(names, "")))
     archives.Copier(100).unpack(Path("class.zip"), Path("one/two/scratch"))
     written = list(Path().rglob("*.py"))
-    assert len(written) >= 4
+    assert "C_d.py" in [path.name for path in written]  # on Windows, C: would be a drive
     assert all(path.is_relative_to("one/two/scratch") for path in written)
+
+
+def test_a_large_report_is_not_unpacked():
+    Path("a.zip").write_bytes(zipped({"report.pdf": " " * 2_000_000, "data.txt": "1"}))
+    archives.Copier(100).unpack(Path("a.zip"), Path("out"))
+    assert [Path("out", name).read_text() for name in ("report.pdf", "data.txt")] == ["", "1"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+def test_a_link_to_a_folder_is_not_followed(rows):
+    make({"ann/hw.py": ONE, "bo/hw.py": TWO})
+    os.symlink("../bo", "class/ann/shared")
+    assert scores(rows({})) == {"ann": (1, 7), "bo": (2, 7)}
 
 
 @pytest.mark.parametrize("name", ["a.zip", "a.tgz"])

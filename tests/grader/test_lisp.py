@@ -202,6 +202,13 @@ def test_mixing_the_rows_is_a_remark(write):
     assert (part.status, part.remarks) == ("pass", ["It mixes the rows before it halves them."])
 
 
+def test_a_correct_stand_in_gives_only_floats_that_lisp_can_read(write):
+    text = changed(
+        RIGHT, SIGMOID, "0.5", "(sigmoid (dot row x))", "(+ (sigmoid -200.0) (sigmoid (dot row x)))"
+    )
+    assert grade(write(text.partition("(defun adjust")[0], "hw.lisp")).parts[2]
+
+
 def test_overflow_is_a_remark(write):
     assert "overflows at -100" in grade(write(RIGHT, "hw.lisp")).parts[0].remarks[0]
 

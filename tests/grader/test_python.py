@@ -134,6 +134,11 @@ def test_a_form_that_does_not_finish_costs_nothing_else_and_is_named(write, form
     assert said in result.parts[2].reason
 
 
+def test_too_many_such_forms_give_no_score(write):
+    with pytest.raises(InputError, match="over 10 of its top-level forms"):
+        grade(write("import os\n" + "os._exit(1)\n" * 11, "hw.py"))
+
+
 def test_a_helper_is_loaded_in_the_same_way(write):
     write(f"{SIGMOID}exit()\n{NET_ERROR}".encode("utf-16"), "helper.py")
     assert grade(write("from helper import *", "hw.py")).score == 2

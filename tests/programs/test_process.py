@@ -84,6 +84,16 @@ def test_limits(code, timeout, said):
         run(python(code), "", timeout)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on files")
+def test_only_files_from_a_scratch_folder_are_limited(tmp_path):
+    command = python(f"input(); open({str(tmp_path / 'big')!r}, 'w').truncate(2**25)")
+    assert run(command, "go", 60).status == 0
+    (tmp_path / "big").unlink()
+    with closing(Process(command, 60, str(tmp_path))) as process:
+        process.send("go")
+        assert "File too large" in process.finish().output
+
+
 def test_the_user_may_give_up():
     stop = threading.Event()
     with closing(Process(python("input()"), 2, stop=stop)) as process, pytest.raises(Stopped):
