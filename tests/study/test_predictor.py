@@ -146,7 +146,7 @@ def test_predict_answers_every_row_that_is_not_empty(cli, write):
 @pytest.mark.parametrize("seed", range(5))
 def test_predict_s_output_reads_back_as_the_cells_that_came(cli, write, seed):
     rng, table = random.Random(seed), io.StringIO()
-    notes = ["x" + "".join(rng.choices("a,\";' ", k=4)) + "y" for _ in range(20)] + ["two\nlines"]
+    notes = ["x" + "".join(rng.choices("a,\"\n;' ", k=4)) + "y" for _ in range(20)]
     rows = [[f"{rng.uniform(150, 900):.2f}", "red", note] for note in notes]
     csv.writer(table).writerows([["grams", "colour", "a, b"], *rows])
     found = list(csv.reader(io.StringIO(cli("predict", FIXTURE, write(table.getvalue()))[1])))
