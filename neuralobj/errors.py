@@ -1,13 +1,22 @@
 """The errors for bad input, and the way they name a place."""
 
 import os
+import re
+import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 
+# All that a terminal obeys but a tab and a line end, and the marks that turn text round.
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message gives the place and the cause."""
+
+    def __str__(self) -> str:
+        return visible(super().__str__())
 
     def _render_traceback_(self) -> list[str]:
         """What IPython and Jupyter show: the caller's line and the message, with none of ours."""
@@ -31,6 +40,19 @@ def errors_at(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(f"{place}: {error}") from None
+
+
+def warn(message: str) -> None:
+    """At the line that called the package."""
+    level = 1
+    while sys._getframe(level).f_globals.get("__name__", "").startswith("neuralobj."):
+        level += 1
+    warnings.warn(visible(message), stacklevel=level + 1)
+
+
+def visible(text: str) -> str:
+    """With its control codes written out, so that a terminal shows them."""
+    return _CONTROL_CODE.sub(lambda code: ascii(code[0])[1:-1], text)
 
 
 def shorten(text: str, length: int = 60) -> str:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from neuralobj.data.text_files import visible
+from neuralobj.errors import visible
 
 Result = TypeVar("Result")
 

@@ -2,20 +2,11 @@
 
 import json
 import os
-import re
 from typing import BinaryIO
 
 from neuralobj import limits
 from neuralobj.data.signatures import FilePath
 from neuralobj.errors import InputError, InputTypeError
-
-# All that a terminal obeys but a tab and a line end, and the marks that turn text round.
-_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def visible(text: str) -> str:
-    """With its control codes written out, so that a terminal shows them."""
-    return _CONTROL_CODE.sub(lambda code: ascii(code[0])[1:-1], text)
 
 
 def check_path(path: object) -> str:

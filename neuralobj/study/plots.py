@@ -4,8 +4,7 @@ import os
 from statistics import quantiles
 from typing import Any
 
-from neuralobj.data.text_files import visible
-from neuralobj.errors import InputError, shorten
+from neuralobj.errors import InputError, shorten, visible
 from neuralobj.extras.figures import BLUE, GREY, new_figure, require_matplotlib, style_epochs
 from neuralobj.kernel import Vector
 from neuralobj.study.curves import Course

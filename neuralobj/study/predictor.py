@@ -13,8 +13,8 @@ from neuralobj.data.documents import write_document
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_seed
 from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import read_text, visible
-from neuralobj.errors import InputError, counted, errors_at, shorten
+from neuralobj.data.text_files import read_text
+from neuralobj.errors import InputError, counted, errors_at, shorten, visible, warn
 from neuralobj.kernel import Vector
 from neuralobj.study import saved
 from neuralobj.study.problem import Data, Keywords, check_magnitude, load, settings_in
@@ -145,13 +145,13 @@ def _checked(name: str, values: list[Any], scale: Scale, sheet: Sheet) -> list[A
     check_magnitude(name, max(map(abs, outside), default=0))
     for code in sorted(CODES.intersection(outside)):
         if means_missing(code, least, most):
-            new_rows.warn(f"in {name}, took {code:g} as missing")
+            warn(f"in {name}, took {code:g} as missing")
             values = [None if x == code else x for x in values]
             outside = [x for x in outside if x != code]
     reach = FAR * (most - least)  # which is 0 for a constant column, and that has no effect
     if reach and (far := [x for x in outside if not least - reach <= x <= most + reach]):
         others = f", nor that of {counted(len(far) - 1, 'more such row')}" if far[1:] else ""
-        new_rows.warn(
+        warn(
             f"{sheet.row_place(values.index(far[0]))}: {name} is {far[0]:g}, far outside the"
             f" {least:g} to {most:g} that it was trained on, so the answer cannot be"
             f" trusted{others}"

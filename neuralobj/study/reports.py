@@ -5,8 +5,7 @@ from typing import Any
 
 from neuralobj.data.datasets import Example
 from neuralobj.data.examples import is_number
-from neuralobj.data.text_files import visible
-from neuralobj.errors import counted, listed, shorten
+from neuralobj.errors import counted, listed, shorten, visible
 from neuralobj.net import Settings
 from neuralobj.study.intervals import Difference
 from neuralobj.study.recipes import Recipe

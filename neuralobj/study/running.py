@@ -15,10 +15,9 @@ from neuralobj import engine
 from neuralobj.data.folds import split
 from neuralobj.data.settings import check_size
 from neuralobj.engine import Advance
-from neuralobj.errors import counted
+from neuralobj.errors import counted, warn
 from neuralobj.extras.progress import progress
 from neuralobj.study.recipes import Recipe
-from neuralobj.tables.new_rows import warn
 from neuralobj.tables.table import Table
 
 Item = TypeVar("Item")

@@ -1,8 +1,6 @@
 """Rows to predict: matched to the training table's columns, and read as those were."""
 
 import re
-import sys
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,8 +8,7 @@ from typing import Any, NamedTuple
 
 from neuralobj.data.examples import as_list, is_number
 from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import visible
-from neuralobj.errors import InputError, counted, errors_at, shorten
+from neuralobj.errors import InputError, counted, errors_at, shorten, warn
 from neuralobj.tables import frames
 from neuralobj.tables.arff import is_arff, read_arff
 from neuralobj.tables.cells import BLANK, MISSING, fold, read_number, shared_mark
@@ -85,7 +82,7 @@ def rows_sheet(schema: Schema, rows: Any) -> tuple[Sheet, bool]:
                 row = [values[k] for k in places[keys]]
             row = as_list(row, "a row")
             if len(row) != len(names):
-                expected = visible(shorten(", ".join(names), 500))
+                expected = shorten(", ".join(names), 500)
                 raise InputError(f"has {counted(len(row), 'value')}; expected {expected}")
             cells.append(list(map(frames.plain_value, row)))
     sheet = Sheet(names, list(zip(*cells)) or [()] * len(names), ["values"] * len(names))
@@ -121,7 +118,7 @@ def _by_name(schema: Schema, names: list[str]) -> list[int]:
         if f"{name} (2)" in exact and f"{name} (2)" not in schema.layout:
             raise InputError(f"more than one column is {name!r}")
         if name not in exact and not theirs[fold(name)] == ours[fold(name)] == 1:
-            found = visible(shorten(", ".join(names), 500))
+            found = shorten(", ".join(names), 500)
             advice = encoding_advice(found + name)
             raise InputError(f"has no column {name!r}, which is an input; it has {found}{advice}")
         places.append(exact[name] if name in exact else folded[fold(name)])
@@ -131,7 +128,7 @@ def _by_name(schema: Schema, names: list[str]) -> list[int]:
 def _by_position(schema: Schema, sheet: Sheet) -> list[int]:
     """Without names, the columns are the training file's, with or without the target."""
     if schema.has_header and sheet.header is None:
-        expected = visible(shorten(", ".join(schema.input_names), 500))
+        expected = shorten(", ".join(schema.input_names), 500)
         raise InputError(f"found no header; it must name the columns {expected}")
     targets = {column.name for column in schema.targets}
     without_targets = [name for name in schema.layout if name not in targets]
@@ -172,17 +169,9 @@ def _labels(sheet: Sheet, k: int, column: Column) -> list[Any]:
         raise InputError(f"{sheet.column_place(k)} holds a list where a label belongs") from None
     found = {x: known[x] if x in known else label_for(x) for x in counts}
     if rows := sum(counts[x] for x in unseen):
-        listed = visible(shorten(", ".join(map(str, column.labels)), 200))
+        listed = shorten(", ".join(map(str, column.labels)), 200)
         error = sheet.complaint(k, unseen[0], f"is none of the categories in training: {listed}")
         if rows > len(cells) / 2:
             raise error
         warn(f"{error}. Took such a category as missing in {counted(rows, 'row')}")
     return list(map(found.__getitem__, cells))
-
-
-def warn(message: str) -> None:
-    """At the line that called the package."""
-    level = 1
-    while sys._getframe(level).f_globals.get("__name__", "").startswith("neuralobj."):
-        level += 1
-    warnings.warn(visible(message), stacklevel=level + 1)

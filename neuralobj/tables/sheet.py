@@ -9,8 +9,7 @@ from numbers import Integral
 from typing import Any, Literal, TypedDict
 
 from neuralobj.data.examples import as_list
-from neuralobj.data.text_files import visible
-from neuralobj.errors import InputError, shorten
+from neuralobj.errors import InputError, shorten, visible
 from neuralobj.tables.cells import ESCAPE, fold
 
 ColumnName = Hashable  # a name, a number from 1, or a DataFrame's label
@@ -93,7 +92,7 @@ class Sheet:
     def listing(self) -> str:
         titles = (shorten(self.title(k), 30) for k in range(len(self.columns)))
         numbered = (x if self.is_frame else f"{n} {x}".strip() for n, x in enumerate(titles, 1))
-        names = visible(shorten(", ".join(numbered), 2000))
+        names = shorten(", ".join(numbered), 2000)
         return f"the columns are {names}{encoding_advice(names)}"
 
 

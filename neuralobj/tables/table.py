@@ -10,8 +10,7 @@ from typing import Any
 from neuralobj import limits
 from neuralobj.data.examples import read_examples
 from neuralobj.data.scaling import HIGH, LOW
-from neuralobj.data.text_files import visible
-from neuralobj.errors import InputError, counted, shorten
+from neuralobj.errors import InputError, counted, shorten, visible
 from neuralobj.tables.ties import group_numbers
 
 Encoded = tuple[float | None, ...]
