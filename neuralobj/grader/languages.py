@@ -13,7 +13,7 @@ from neuralobj.scheme.printer import format_form
 from neuralobj.scheme.reader import Symbol
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-SMALLEST_SINGLE = 1e-37  # Lisp refuses to read a single float that is much smaller
+SMALLEST_SINGLE = 1e-37  # a Lisp may refuse to read a single float that is much smaller
 ADD_RACKET = "install Racket 8 or later, and add its folder as in " + (
     r'$env:Path += ";C:\Program Files\Racket"'
     if os.name == "nt"
