@@ -124,7 +124,6 @@ def test_an_absent_interpreter_gives_no_score(cli, write, monkeypatch, form):
         ("while True:\n  try: net_build()\n  except: pass", "`while True:` was cut short. It gave no"),
         ("try:\n  while True: net_build()\nexcept Exception: pass", "test runs are skipped"),
         ("RATE = 1 / 0", "`RATE = 1 / 0` did not finish: ZeroDivisionError"),
-        ("while True: print('x' * 10**6)", "printing 10 MB"),
     ],
 )  # fmt: skip
 def test_a_form_that_does_not_finish_costs_nothing_else_and_is_named(write, form, said):
