@@ -7,7 +7,7 @@ from neuralobj.cli import learning
 
 def add_arguments(parser: ArgumentParser) -> None:
     learning.add_training_arguments(parser)
-    parser.add_argument("--k", type=int, help="folds (default: 10, or less for fewer rows)")
+    parser.add_argument("--k", type=int, help="folds (default: 10, or less for few rows or groups)")
     learning.add_result_arguments(parser)
 
 

@@ -47,7 +47,7 @@ def evaluate(
     """Measure how well the two-layer net generalises. Print the result for a report.
 
     `data` is a built-in name, a Table, examples, or whatever read_data takes, with its options.
-    `k` is 10, or less if there are fewer rows.
+    `k` is 10, or less if there are few rows or groups.
     `task` is "classes" or "numbers", and is judged from the target if not given. `plain` uses the
     assignment's algorithm. `hidden` and create_two_layer_net's options overrule the recipe's own.
     """

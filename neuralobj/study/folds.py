@@ -1,6 +1,7 @@
 """Which rows are held out together: a group stays in one fold, and classes are spread evenly."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
@@ -11,6 +12,8 @@ from neuralobj.errors import InputError, counted
 from neuralobj.tables.table import Table
 
 USUAL_FOLDS = 10
+GROUPED = 2  # rows in the average group, from which a table is made of groups
+COMMON = 0.5  # of the commonest class's rows, from which a class is a rival to it
 
 Rows = list[int]  # their numbers, from 0
 Fold = tuple[int, int]  # its run's seed, and its number within the run
@@ -25,7 +28,20 @@ def check_k(table: Table, k: int | None) -> int:
     if k is not None and check_int("k", k, 2) > groups:
         noun = "row" if groups == len(table) else "group" if table.ids else "different row"
         raise InputError(f"k is {k}, but {counted(groups, noun)} allow {groups} at most")
-    return int(k or min(USUAL_FOLDS, groups))
+    return int(k or min(USUAL_FOLDS, groups, *_groups_by_class(table)))
+
+
+def _groups_by_class(table: Table) -> list[int]:
+    """For a table made of groups, how many each common class is in, if they can be spread.
+
+    With more folds than that, the class that is held out is the one that is short in training.
+    """
+    target = table.targets[0]
+    if not target.labels or len(table) < GROUPED * len(set(table.groups)):
+        return []
+    rows = Counter(target.values)
+    groups = Counter(label for label, _ in set(zip(target.values, table.groups)))
+    return [n for x, n in groups.items() if n > 1 and rows[x] >= COMMON * max(rows.values())]
 
 
 def all_folds(k: int, runs: int, seed: int) -> list[Fold]:

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -61,3 +62,29 @@ def test_there_are_no_more_folds_than_groups():
         evaluate(thrice, k=21)
     with pytest.raises(InputError, match="all the rows are tied"):
         evaluate(grouped([7] * 6, "ab" * 3))
+
+
+def herds(*counts):
+    """Each class has so many groups of its own, of three rows."""
+    ids = [(label, n) for label, count in zip("abc", counts) for n in range(count)] * 3
+    return grouped(ids, [label for label, _ in ids])
+
+
+@pytest.mark.parametrize(
+    ("counts", "k"),
+    [((3, 3, 3), 3), ((8, 5), 5), ((12, 11), 10), ((20, 20, 2), 10), ((2, 1), 2), ((1, 1, 1), 3)],
+)
+def test_by_default_each_fold_has_a_group_of_every_common_class(counts, k):
+    assert check_k(herds(*counts), None) == k
+    assert check_k(herds(*counts), 3) == 3
+
+
+def test_a_copy_or_two_leave_the_number_of_folds_alone():
+    assert check_k(grouped([0, *range(11)], "aa" + "ab" * 5), None) == 10
+
+
+def test_groups_of_one_class_do_not_put_guessing_below_chance():
+    # With no inputs to go by, a net gives the class that was commonest in training.
+    table = herds(3, 3, 3)
+    table = replace(table, inputs=[Column("x", [1.0] * len(table))])
+    assert evaluate(table, hidden=2, epochs=20, runs=2, seed=1).score.mean == pytest.approx(1 / 3)
