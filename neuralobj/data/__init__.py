@@ -12,7 +12,7 @@ from itertools import starmap
 from struct import Struct
 from typing import Any, NamedTuple
 
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.kernel import Example, Matrix, Vector
 
 
 class Vectors:
@@ -56,3 +56,7 @@ class Examples(NamedTuple):
 
     def select(self, rows: Sequence[int]) -> Examples:
         return self._replace(rows=rows)
+
+    def pairs(self) -> list[Example]:
+        inputs, targets = self.inputs.floats, self.targets.floats
+        return [(inputs[n], targets[n]) for n in self.rows]

@@ -10,7 +10,7 @@ import os
 import sys
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib.util import find_spec
 from itertools import chain
 from typing import Any
@@ -19,8 +19,9 @@ from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import unrolled
+from neuralobj.engine.recording import Shapes, shapes_of
 from neuralobj.errors import InputError, shorten
-from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights
+from neuralobj.kernel import Matrix, Rule, Vector, Weights
 from neuralobj.net import Net
 
 Step = Callable[[list[Net], int], list[Net]]  # trains some nets for some epochs
@@ -51,7 +52,7 @@ def seconds_an_update(shapes: Iterable[tuple[int, int]]) -> float:
 class Tally:
     """The work so far on one function and shape."""
 
-    def __init__(self, function: Hashable, shapes: unrolled.Shapes) -> None:
+    def __init__(self, function: Hashable, shapes: Shapes) -> None:
         self.examples, self.weights = 0, count_weights(shapes)
         self.seconds = seconds_an_update(shapes)
 
@@ -73,7 +74,7 @@ def _forced() -> str:
 
 def _what_pays(function: Hashable, weights: Weights, count: int) -> tuple[bool, bool]:
     """Whether unrolling does, and whether compiling does, for this many more examples."""
-    tally = _tally(function, unrolled.shapes_of(weights))
+    tally = _tally(function, shapes_of(weights))
     tally.examples += count
     is_worth_a_call = count >= FEWEST_IN_A_CALL and count * tally.seconds >= WORTH_CALLING
     return (
@@ -119,47 +120,39 @@ class Trainer:
     ) -> None:
         counts = [len(each.rows) for each in examples]
         unroll, compile = _what_pays(nets[0].rule, nets[0].weights, sum(counts) * epochs * groups)
-        step = _compiled(compile, lambda compiled: compiled.Trainer(nets, examples))
-        self.is_compiled = step is not None
-        self._step: Step = step or partial(_each_in_python, unroll, list(map(_pairs, examples)))
-        seconds = seconds_an_update(nets[0].shapes) * sum(counts) / (COMPILED_SPEED if step else 1)
+        in_code = _compiled(compile, lambda compiled: compiled.trainer(nets, examples))
+        self._train = in_code or _python_trainer(examples, unroll)
+        self.is_compiled = in_code is not None
+        speed = COMPILED_SPEED if in_code else 1
+        seconds = seconds_an_update(nets[0].shapes) * sum(counts) / speed  # for an epoch
         self._most = max(1, min(int(STRETCH / seconds), LONGEST_STRETCH // max(counts)))
 
-    def stretches(self, nets: list[Net], epochs: int) -> Iterator[tuple[int, list[Net]]]:
-        """After every few epochs, their count and the nets so far."""
+    def stretches(self, nets: list[Net], epochs: int) -> Iterator[list[Net]]:
+        """The nets so far, after every few epochs."""
         for done in range(0, epochs, self._most):
-            count = min(self._most, epochs - done)
-            nets = self._step(nets, count)
-            yield count, nets
+            nets = self._train(nets, min(self._most, epochs - done))
+            yield nets
+
+
+def _python_trainer(examples: Sequence[Examples], unroll: bool) -> Step:
+    train, lessons = unrolled.train if unroll else kernel.train, list(map(Examples.pairs, examples))
+    return lambda nets, epochs: [net.trained_on(x, epochs, train) for net, x in zip(nets, lessons)]
 
 
 def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
-    for _, (so_far,) in Trainer([net], [examples], epochs).stretches([net], epochs):
-        yield so_far
+    return (so_far for [so_far] in Trainer([net], [examples], epochs).stretches([net], epochs))
 
 
 def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
     """The net after these epochs, in one stretch. It serves any rule, and compiles none."""
     unroll, _ = _what_pays(net.rule, net.weights, len(examples.rows) * epochs)
-    return _each_in_python(unroll, [_pairs(examples)], [net], epochs)[0]
+    return net.trained_on(examples.pairs(), epochs, unrolled.train if unroll else kernel.train)
 
 
 def learn(rule: Rule, weights: Weights, i: Vector, c: Vector, rate: float) -> Weights:
     """rule(weights, i, c, rate), for a caller who may do that again and again."""
     unroll, _ = _what_pays(rule, weights, 1)
     return unrolled.train(rule, weights, [(i, c)], rate, 1) if unroll else rule(weights, i, c, rate)
-
-
-def _pairs(examples: Examples) -> list[Example]:
-    inputs, targets = examples.inputs.floats, examples.targets.floats
-    return [(inputs[n], targets[n]) for n in examples.rows]
-
-
-def _each_in_python(
-    unroll: bool, pairs: list[list[Example]], nets: list[Net], epochs: int
-) -> list[Net]:
-    train = unrolled.train if unroll else kernel.train
-    return [net.trained_on(its_pairs, epochs, train) for net, its_pairs in zip(nets, pairs)]
 
 
 def outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Matrix:
@@ -174,11 +167,16 @@ def packed_outputs(net: Net, inputs: Vectors) -> array[float]:
     return found if isinstance(found, array) else array("d", chain.from_iterable(found))
 
 
-def _outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Matrix | array[float]:
-    """In whichever form the chosen way gives them."""
+def squared_errors(net: Net, examples: Examples) -> list[float]:
+    """kernel.squared_error for each of the examples' rows."""
+    targets = map(examples.targets.floats.__getitem__, examples.rows)
+    return list(map(kernel.squared_error, targets, outputs(net, examples.inputs, examples.rows)))
+
+
+def _outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Any:
+    """Packed or in lists, as the chosen way gives them."""
     unroll, compile = _what_pays(net.forward, net.weights, len(rows))
-    if len(rows) > 1 and (run := _compiled(compile, lambda it: it.forward_pass(net, inputs))):
-        packed: array[float] = run(rows)
+    if len(rows) > 1 and (packed := _compiled(compile, lambda it: it.outputs(net, inputs, rows))):
         return packed
     vectors = map(inputs.floats.__getitem__, rows)
     if unroll:

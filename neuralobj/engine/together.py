@@ -13,6 +13,7 @@ from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import threads
 from neuralobj.engine.floats import Trainer, can_compile
+from neuralobj.engine.threads import cores as cores
 from neuralobj.net import Net
 
 Item = TypeVar("Item")
@@ -28,11 +29,11 @@ def _groups(nets: Sequence[Net]) -> list[list[int]]:
     kinds: dict[Hashable, list[int]] = defaultdict(list)
     for n, net in enumerate(nets):
         kinds[net.rule, net.rate, tuple(net.shapes)].append(n)
-    groups, cores = [], threads.cores()
+    groups, share = [], threads.cores()
     for alike in kinds.values():
         weights = count_weights((len(w), len(w[0])) for w in nets[alike[0]].matrices)
         lanes = next((lanes for lanes in LANES if lanes * weights <= FIRST_CACHE), 1)
-        parts = split(len(alike), cores * math.ceil(len(alike) / lanes / cores))
+        parts = split(len(alike), share * math.ceil(len(alike) / lanes / share))
         groups += [alike[part.start : part.stop] for part in parts if part]
     return groups
 
@@ -77,10 +78,11 @@ def train_together(
     threaded = len(groups) > 1 and all(trainer.is_compiled for trainer in trainers)
 
     def train_group(epochs: int, place: int) -> list[tuple[int, Net]]:
-        so_far = start = [nets[n] for n in groups[place]]
-        for count, so_far in trainers[place].stretches(start, epochs):
+        so_far = [nets[n] for n in groups[place]]
+        for later in trainers[place].stretches(so_far, epochs):
             threads.stop_if_asked()
-            advance(count * len(so_far))
+            advance((later[0].epochs_done - so_far[0].epochs_done) * len(later))
+            so_far = later
         return list(zip(groups[place], so_far))
 
     for stop in stops:
@@ -88,6 +90,15 @@ def train_together(
         trained = dict(chain(*(threads.map_in_threads if threaded else map)(work, places)))
         nets, done = [trained[n] for n in range(len(nets))], stop
         yield done, nets
+
+
+def checkpoints(epochs: int, closeness: int) -> list[int]:
+    """Stops up to `epochs`, each about 1/closeness further on than the last."""
+    counts, done = [], 0
+    while done < epochs:
+        done = min(epochs, done + 1 + done // closeness)
+        counts.append(done)
+    return counts
 
 
 def map_side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

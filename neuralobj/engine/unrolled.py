@@ -9,17 +9,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
-from neuralobj.engine.recording import Recorded, operations
+from neuralobj.engine.recording import Recorded, Shapes, operations, shapes_of
 from neuralobj.generator import Generator
 from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights, turns
 from neuralobj.scheme.numbers import exp
 
-Shapes = tuple[tuple[int, int], ...]
-
 KEPT = 16  # unrolled functions
-DEEPEST = 40  # brackets in one expression; Python's parser takes 200
+MOST_BRACKETS = 80  # in one expression; Python's parser takes them only 200 deep
 
 FORMS = {
     "negate": "-{}",
@@ -54,10 +52,6 @@ def outputs(forward: Callable[..., Vector], weights: Weights, inputs: Iterable[V
     """forward(weights, i) for each of the inputs."""
     run = _unrolled_forward(forward, shapes_of(weights))
     return list(run(weights, inputs, None, math.exp))[:-1]
-
-
-def shapes_of(weights: Weights) -> Shapes:
-    return tuple([(len(w), len(w[0])) for w in weights])
 
 
 def _variables(name: str, *sizes: int) -> Any:
@@ -98,42 +92,36 @@ def _listed(variables: Any) -> str:
     return f"[{', '.join(map(_listed, variables))}]"
 
 
-class Expression(NamedTuple):
-    text: str
-    depth: int = 0  # of brackets
-    reads: frozenset[Recorded] = frozenset()  # variables that are about to change
-
-
 def _statements(assignments: Iterable[tuple[Recorded, Any]]) -> list[str]:
     """Lines that give each variable its new value, as if all at once."""
     results = {old: new for old, new in assignments if new is not old}
     steps = operations(results.values())
     uses = Counter(chain(results.values(), *(step.operands for step in steps)))
     uses.update(step.operands[0] for step in steps if step.operation == "exp")  # see FORMS
-    written = {old: Expression(old.operation, 0, frozenset([old])) for old in results}
+    texts: dict[Recorded, str] = {}
+    reads = {old: {old} for old in results}  # the changing variables in each number's text
     lines: list[str] = []
 
-    def expression(number: Any) -> Expression:
+    def text_of(number: Any) -> str:
         if not isinstance(number, Recorded):
-            return Expression(repr(float(number)))
-        return written.get(number) or Expression(number.operation)
+            return repr(float(number))
+        return texts.get(number, number.operation)
 
-    def named(text: str) -> Expression:
+    def named(text: str) -> str:
         lines.append(f"t{len(lines)} = {text}")
-        return Expression(f"t{len(lines) - 1}")
+        return f"t{len(lines) - 1}"
 
     # A result that is used once is written where it is used, and any other gets a name.
     for step in steps:
-        texts, depths, reads = zip(*map(expression, step.operands))
-        text = FORMS.get(step.operation, f"{{}} {step.operation} {{}}").format(*texts)
-        if uses[step] > 1 or max(depths) >= DEEPEST:
-            written[step] = named(text)
+        form = FORMS.get(step.operation, f"{{}} {step.operation} {{}}")
+        text = form.format(*map(text_of, step.operands))
+        if uses[step] > 1 or text.count("(") >= MOST_BRACKETS:
+            texts[step] = named(text)
         else:
-            written[step] = Expression(f"({text})", 1 + max(depths), frozenset().union(*reads))
+            texts[step] = f"({text})"
+            reads[step] = {old for x in step.operands for old in reads.get(x, ())}
     last = []
-    for variable, result in results.items():
-        text, _, read = expression(result)
-        if read - {variable}:  # it must see the others' old values
-            text = named(text).text
-        last.append(f"{variable.operation} = {text}")
+    for old, new in results.items():
+        needs_others = reads.get(new, set()) - {old}  # so it is worked out before any has changed
+        last.append(f"{old.operation} = {named(text_of(new)) if needs_others else text_of(new)}")
     return lines + last

@@ -99,12 +99,12 @@ def test_random_shapes_lanes_and_registers(seed, monkeypatch):
         nets.append(data_members(net))
         all_rows = examples_for(nets[-1], random_examples(rng, 7, n_in, n_out))
         examples.append(all_rows.select(rng.sample(range(7), rng.randint(1, 7))))
-    trained = compiled.Trainer(nets, examples)(nets, epochs)
+    trained = compiled.trainer(nets, examples)(nets, epochs)
     expected = [as_written(*each, epochs) for each in zip(nets, examples)]
     assert repr([(net.matrices, net.random) for net in trained]) == repr(expected)
     net, (inputs, _, rows) = trained[0], examples[0]
     outputs = [o for n in rows for o in net.forward(net.weights, inputs.row(n))]
-    assert repr(compiled.forward_pass(net, inputs)(rows).tolist()) == repr(outputs)
+    assert repr(compiled.outputs(net, inputs, rows).tolist()) == repr(outputs)
     if n_hidden < 20:
         monkeypatch.setattr(floats, "WORTH_UNROLLING", 0)
         plain = train_in_python(nets[0], examples[0], epochs)
@@ -155,10 +155,10 @@ def test_sizes_are_checked_before_machine_code_runs():
         ([net, net.with_settings(learning_rate=2)], [good, good]),
     ]:
         with pytest.raises((ValueError, IndexError)):
-            compiled.Trainer(nets, examples)(nets, 1)
+            compiled.trainer(nets, examples)(nets, 1)
     for inputs, rows in [(narrow, [0]), (good.inputs, [4])]:
         with pytest.raises((ValueError, IndexError)):
-            compiled.forward_pass(net, inputs)(rows)
+            compiled.outputs(net, inputs, rows)
 
 
 @needs("llvmlite")
@@ -166,9 +166,9 @@ def test_a_program_is_tried_on_a_sample_only_once(monkeypatch):
     from neuralobj.engine import compiled
 
     net = data_members(create_two_layer_net(2, 3, 1))
-    compiled.Trainer([net], [examples_for(net, XOR)])
+    compiled.trainer([net], [examples_for(net, XOR)])
     monkeypatch.delattr(compiled, "_as_written")
-    assert compiled.Trainer([net], [examples_for(net, XOR)])([net], 1)[0].epochs_done == 1
+    assert compiled.trainer([net], [examples_for(net, XOR)])([net], 1)[0].epochs_done == 1
 
 
 @needs("llvmlite")
@@ -184,7 +184,7 @@ def test_machine_code_is_given_back(monkeypatch):
     for home, name in [(compiled.llvm, "_close"), (NewPassManager, "_dispose")]:
         real = getattr(home, name)
         monkeypatch.setattr(home, name, lambda *its, real=real: closed.append(real(*its)))
-    trainer = compiled.Trainer([net], [examples_for(net, XOR)])
+    trainer = compiled.trainer([net], [examples_for(net, XOR)])
     trainer.circle = trainer
     compiled._program.cache_clear()
     assert len(closed) == 1

@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 from neuralobj.engine.compiled.layout import LINE, Axis, in_panels, padded
 from neuralobj.engine.compiled.llvm import register_width
 from neuralobj.engine.compiled.loops import Loops
-from neuralobj.engine.recording import Recorded
+from neuralobj.engine.recording import Recorded, Shapes
 from neuralobj.engine.threads import stop_if_asked
 from neuralobj.kernel import Weights
-
-Shapes = tuple[tuple[int, int], ...]
 
 FEWEST_FOR_EARLY = 300  # weights in the first layer; see Loops.train
 LONGEST_CALL = 10**9  # steps times weights; machine code cannot hear Ctrl-C
@@ -30,24 +28,29 @@ class Copy(NamedTuple):
 
 
 class Program:
-    """A rule for some nets side by side; or, with None for `rate_is_1`, a forward pass."""
+    """A rule for some nets side by side; or, with None for `rate_is_1`, a forward pass.
+
+    `shapes` are those of the layers' weights, and then of their last changes if they have any.
+    """
 
     def __init__(
         self,
         function: Callable[..., Any],
         shapes: Shapes,
-        matrices: int,
+        layers: int,
         nets: int,
         rate_is_1: bool | None,
     ) -> None:
-        self.shapes = [shapes[n % len(shapes)] for n in range(matrices)]  # changes follow weights
-        self.is_trusted = False
-        loops, axes = Loops(nets), _axes(shapes, nets)
+        self.shapes, self.is_trusted = shapes, False
+        width = max(1, register_width() // padded(nets))
+        axes = [Axis("inputs", shapes[0][1])]
+        axes += [in_panels(f"layer {n}", shapes[n][0], width) for n in range(layers)]
+        loops = Loops(nets)
         values = loops.values
         self._copies: list[list[Copy]] = []  # of each recorded variable
         weights: list[Any] = []
-        for n, (_, columns) in enumerate(self.shapes):
-            before, units = axes[n % len(shapes) :][:2]
+        for n, (_, columns) in enumerate(shapes):
+            before, units = axes[n % layers :][:2]
             biases = columns - before.size
             row = [*(values.variable(units) for _ in range(biases)), values.variable(units, before)]
             spans = [*(slice(k, k + 1) for k in range(biases)), slice(biases, columns)]
@@ -67,11 +70,11 @@ class Program:
         self._size = values.size
 
     def packed(self, nets: Sequence[Weights]) -> array[float]:
-        """New memory that holds each net's matrices, from its first whole cache line."""
+        """New memory that holds each net's matrices."""
         memory = array("d", [0.0]) * (self._size + LINE)
-        view = _aligned(memory)
+        view: Any = memoryview(memory)[_first_line(memory) :]
         for lane, matrices in enumerate(nets):
-            if [(len(w), *set(map(len, w))) for w in matrices] != self.shapes:
+            if tuple((len(w), *set(map(len, w))) for w in matrices) != self.shapes:
                 raise ValueError("the nets differ in shape")
             for matrix, columns, is_transposed, lines in chain(*self._copies):
                 rows = [row[columns] for row in matrices[matrix]]
@@ -80,7 +83,7 @@ class Program:
         return memory
 
     def unpacked(self, memory: array[float], lane: int) -> Weights:
-        view = _aligned(memory)
+        view: Any = memoryview(memory)[_first_line(memory) :]
         matrices: Weights = [[[] for _ in range(rows)] for rows, _ in self.shapes]
         for (matrix, _, is_transposed, lines), *_ in self._copies:
             found = [view[line].tolist() for line in lines[lane]]
@@ -93,23 +96,17 @@ class Program:
     ) -> None:
         """`tables` has each net's inputs, targets and order. The caller has checked their sizes."""
         addresses = array("Q", map(address, tables))
-        start = address(memory) + -address(memory) % (8 * LINE)
+        start = address(memory) + memory.itemsize * _first_line(memory)
         most = max(1, LONGEST_CALL // self._size)
         for first in steps[::most]:
             stop_if_asked()
             self._run(start, start, address(addresses), first, min(most, steps.stop - first), rate)
 
 
-def _axes(shapes: Shapes, nets: int) -> list[Axis]:
-    """The inputs, and then each layer's units."""
-    width = max(1, register_width() // padded(nets))
-    layers = [in_panels(f"layer {n}", size, width) for n, (size, _) in enumerate(shapes)]
-    return [Axis("inputs", shapes[0][1]), *layers]
-
-
 def address(numbers: array[Any]) -> int:
     return numbers.buffer_info()[0]
 
 
-def _aligned(memory: array[float]) -> Any:
-    return memoryview(memory)[-address(memory) // 8 % LINE :]
+def _first_line(memory: array[float]) -> int:
+    """Where its first whole cache line starts."""
+    return -address(memory) // memory.itemsize % LINE
