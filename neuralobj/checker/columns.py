@@ -37,7 +37,7 @@ def output_columns(table: list[Column], examples: Examples) -> list[Column] | No
             if not _is_whole(column):  # which may as well be the rows' numbers
                 given.remove(echoed)
             set_aside([column])
-    set_aside([column for column in left if _is_count(column)])
+    set_aside([column for column in left if _is_whole(column) and any(map(is_count, column))])
     set_aside([c for c in unnamed if c in left and _is_whole(c)])
     if has_rows:  # a lone example's own error is the test's
         set_aside([column for column in left if all(cell.role in ERRORS for cell in column)])
@@ -47,7 +47,7 @@ def output_columns(table: list[Column], examples: Examples) -> list[Column] | No
     expected = [c for c in left if all(cell.role is Role.EXPECTED for cell in c)]
     expected = expected[: len(left) - width]
     set_aside(expected)
-    has_other = any(cell.role in ERRORS or _is_count([cell]) for column in left for cell in column)
+    has_other = any(cell.role in ERRORS or is_count(cell) for column in left for cell in column)
     return left + expected if len(left) == width and not has_other else None
 
 
@@ -60,9 +60,9 @@ def _is_whole(column: Column) -> bool:
     return all(cell.number.is_whole for cell in column)
 
 
-def _is_count(column: Column) -> bool:
-    """Whole numbers that no sigmoid gives."""
-    return _is_whole(column) and any(cell.number.value not in (0, 1) for cell in column)
+def is_count(cell: Cell) -> bool:
+    """A whole number that no sigmoid gives."""
+    return cell.number.is_whole and cell.number.value not in (0, 1)
 
 
 def _is_sum(column: Column, outputs: Column) -> bool:

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from neuralobj.checker.columns import ERRORS, Column, is_named_a_result, output_columns
+from neuralobj.checker.columns import ERRORS, Column, is_count, is_named_a_result, output_columns
 from neuralobj.checker.labels import Cell, Role
 from neuralobj.checker.precision import most_decimals, shows
 from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Reference, Slot
@@ -136,6 +136,8 @@ class Reader:
         assert slot.examples
         room = len(self.plain) - start - (self.to_come_in_tests - slot.size)
         widest = slot.examples.inputs.width + COLUMNS_AN_OUTPUT * slot.width + OTHER_COLUMNS
+        if all(map(is_count, self.plain[start : start + widest])):  # such as a count of epochs
+            return None
         for width in range(min(widest, room // slot.rows), slot.width - 1, -1):
             end = start + width * slot.rows
             pairs = ((self.plain[k], self.plain[k + width]) for k in range(start + 1, end - width))

@@ -9,7 +9,7 @@ from neuralobj.checker.scanner import Number
 SINGLE_ROUNDING = 1e-7  # of a number near 1 that has been through a single float
 
 
-def has_exponent(number: Number) -> bool:
+def _has_exponent(number: Number) -> bool:
     return bool(re.search(r"[\d.][A-Za-z][-+]?\d", number.text))
 
 
@@ -21,7 +21,7 @@ def roundings(numbers: Sequence[Number], fallback: int) -> list[float]:
     readings is the right one. If all are whole, the program is taken to print `fallback` decimals.
     """
     measured = [number for number in numbers if number.decimals is not None]
-    positional = [number for number in measured if not has_exponent(number)]
+    positional = [number for number in measured if not _has_exponent(number)]
     decimals = most_decimals(positional)
     all_digits = max((number.digits for number in measured), default=0)
     positional_digits = max((number.digits for number in positional), default=0)
@@ -30,7 +30,7 @@ def roundings(numbers: Sequence[Number], fallback: int) -> list[float]:
         if number.decimals is None:
             return math.inf
         first_digit = number.decimals - number.digits  # the decimals before it
-        if has_exponent(number) and number.value:
+        if _has_exponent(number) and number.value:
             return first_digit + all_digits
         if not decimals:
             return fallback

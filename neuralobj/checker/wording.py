@@ -9,13 +9,14 @@ from typing import Any
 
 from neuralobj.checker.diagnosis import Diagnoser
 from neuralobj.checker.findings import Findings, Miss
-from neuralobj.checker.precision import has_exponent, most_decimals, shows
+from neuralobj.checker.precision import gap, most_decimals, shows
 from neuralobj.checker.quotes import printable
 from neuralobj.checker.reference import TRACE, Reference, Slot
 from neuralobj.checker.result import Difference, Result
 from neuralobj.checker.scanner import Number
 from neuralobj.errors import counted, listed, shorten
 from neuralobj.kernel import Vector
+from neuralobj.programs.protocol import value_of
 
 MOST_SHOWN = 40  # numbers in one message, or lines of a diff
 LONGEST_LINE = 1000  # of a diff
@@ -202,12 +203,12 @@ def equivalent(diagnoser: Diagnoser, found: Findings, in_text: list[str]) -> str
     """How an output with the right numbers differs from the reference."""
     reference, drift = found.reference, diagnoser.drift
     slots = [n for n in found.taken if n not in found.halved]
-    triples = [
-        t for n in slots for t in zip(found.taken[n], reference.texts[n], reference.blocks[n])
+    pairs = (pair for n in slots for pair in zip(found.taken[n], reference.texts[n]))
+    changed = [(number, text) for number, text in pairs if number.text != text]
+    gaps = [
+        (number, size) for number, text in changed if (size := gap(number.value, value_of(text)))
     ]
-    changed = [(number, text) for number, text, _ in triples if number.text != text]
-    gaps = [(number, abs(number.value - x)) for number, _, x in triples if number.value != x]
-    rounded = [number for number, gap in gaps if gap > drift.strictest[0]]
+    rounded = [number for number, size in gaps if size > drift.strictest[0]]
     fewest, most = min((n.decimals or 0 for n in rounded), default=0), most_decimals(rounded)
     decimals = f"{fewest} to {most}" if fewest < most else most
     has_drifted, is_single = bool(found.misses(drift.strictest)), diagnoser.needs_singles(found)
@@ -216,7 +217,7 @@ def equivalent(diagnoser: Diagnoser, found: Findings, in_text: list[str]) -> str
         "the Lisp assignment's halved error": found.halved,
         "decimals for fractions": any("/" in old and "/" not in n.text for n, old in changed),
         "no zero before the point": any(n.text.lstrip("+-")[0] == "." for n, _ in changed),
-        "another exponent notation": any(has_exponent(n) for n, _ in changed),
+        "another exponent notation": any(_ending(n.text) != _ending(old) for n, old in changed),
         "single precision": is_single,
         f"rounding to {decimals} decimals": rounded and not has_drifted,
         last_digits: (gaps and not rounded) or (has_drifted and not is_single),
@@ -227,6 +228,10 @@ def equivalent(diagnoser: Diagnoser, found: Findings, in_text: list[str]) -> str
     absent = {str(s.quantity): 1 for n, s in enumerate(reference.slots) if n not in found.taken}
     left_out = f" The trace leaves out {listed(list(absent))}." if absent else ""
     return f"The numbers agree, allowing for {listed(named)}.{left_out}"
+
+
+def _ending(number: str) -> str:
+    return number.lstrip("+-0123456789.,/")
 
 
 def ways_in_text(found: Findings, text: str, has_prompts: bool, all_numbers: int) -> list[str]:

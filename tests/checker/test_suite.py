@@ -154,10 +154,11 @@ def test_answers(script, answers, said):
     assert said in str(run_suite("one-update", run=script(f"print({answers!r})")))
 
 
-def test_only_a_bad_operation_excuses_a_status_of_1(script):
-    code = "import sys; print(open(sys.argv[1][:-3] + 'txt').read()); sys.exit(1)"
+@pytest.mark.parametrize(("status", "verdict"), [(1, "identical"), (2, "different")])
+def test_only_a_bad_operation_excuses_a_status_of_1(script, status, verdict):
+    code = f"import sys; print(open(sys.argv[1][:-3] + 'txt').read()); sys.exit({status})"
     result = run_suite("retrain", "one-update", run=script(code, "{}"))
-    assert verdicts(result) == {"retrain": "identical", "one-update": "different"}
+    assert verdicts(result) == {"retrain": verdict, "one-update": "different"}
 
 
 @pytest.mark.parametrize(
