@@ -1,5 +1,6 @@
 """Test neuralobj or a port against sessions and their golden transcripts."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from neuralobj.cli import console
@@ -47,7 +48,8 @@ def main(arguments: Namespace) -> int:
     for result in suite.results():
         results.append(result)
         if arguments.format == "text":
-            print(reports.outcome(result), flush=True)
+            console.print_result(reports.outcome(result) + "\n", "text")
+            sys.stdout.flush()
     whole = reports.SuiteResult(results)
     write = {"text": whole.summary, "json": whole.as_json, "junit": whole.as_junit}
     print(write[arguments.format]())
