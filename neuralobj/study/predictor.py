@@ -22,9 +22,9 @@ from neuralobj.study.recipes import Fitted, Recipe, decode, fit, recipe_for
 from neuralobj.study.running import run
 from neuralobj.study.scales import Scale
 from neuralobj.tables import frames, new_rows
-from neuralobj.tables.codes import CODES, means_missing
+from neuralobj.tables.quantities import CODES, means_missing
 from neuralobj.tables.reading import DataFrame, refuse_options
-from neuralobj.tables.sheet import ColumnName, Options, Sheet, given
+from neuralobj.tables.sheet import ColumnName, Options, Sheet
 from neuralobj.tables.table import Table
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Predictor:
     With a Path, it takes read_data's `header`, `skip` and `encoding`.
     """
 
-    def __init__(self, schema: new_rows.Schema, fitted: Fitted) -> None:
+    def __init__(self, schema: Table, fitted: Fitted) -> None:
         self.schema, self._fitted = schema, fitted
 
     def __repr__(self) -> str:
@@ -99,8 +99,8 @@ class Predictor:
 
     def sheet_in(self, path: FilePath, options: Options) -> Sheet:
         refuse_options(options, "rows to predict", "header", "skip", "encoding")
-        text, skip = read_text(path, options.get("encoding")), given(options, "skip")
-        return new_rows.file_sheet(self.schema, text, path, options.get("header"), skip)
+        text = read_text(path, options.get("encoding"))
+        return new_rows.file_sheet(self.schema, text, path, **options)
 
     def values_in(self, sheet: Sheet) -> list[list[Any]]:
         """For each input, the sheet's numbers or labels."""

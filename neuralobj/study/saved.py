@@ -15,14 +15,13 @@ from neuralobj.options import inner_bias, with_output_bias
 from neuralobj.study.problem import LARGEST
 from neuralobj.study.recipes import Fitted
 from neuralobj.study.scales import NARROWEST, Scale, Scales, TargetScale
-from neuralobj.tables.new_rows import Schema
-from neuralobj.tables.table import Column
+from neuralobj.tables.table import Column, Table
 from neuralobj.two_layer import backpropagation
 
 SAVED_PREDICTOR = Format("neuralobj-predictor", 1, "saved predictor")
 
 
-def predictor_text(schema: Schema, fitted: Fitted) -> str:
+def predictor_text(schema: Table, fitted: Fitted) -> str:
     """A line for each column, scale and net."""
     fields = {
         "format": SAVED_PREDICTOR.name,
@@ -65,7 +64,7 @@ def _column_fields(column: Column) -> Document:
     return {name: getattr(column, name) for name in names}
 
 
-def parse_predictor(text: str) -> tuple[Schema, Fitted]:
+def parse_predictor(text: str) -> tuple[Table, Fitted]:
     saved = parse_document(text, SAVED_PREDICTOR)
     with errors_at("the saved predictor is damaged"):
         inputs, targets = _each(saved, "inputs", _column), _each(saved, "targets", _column)
@@ -82,7 +81,7 @@ def parse_predictor(text: str) -> tuple[Schema, Fitted]:
         if len(target_scales) != sum(column.width for column in targets):
             raise InputError('"target_scales" does not fit "targets"')
         nets = _each(saved, "nets", _net, len(scales), len(target_scales))
-        schema = Schema(inputs, targets, layout, field(saved, "has_header", bool))
+        schema = Table(inputs, targets, [], layout, field(saved, "has_header", bool))
     return schema, Fitted(Scales(scales, target_scales), nets)
 
 

@@ -132,9 +132,3 @@ class Cells(UserList[str]):
             return self.bare
         values = {cell: x.values.get(mark) for cell in self.counts if (x := read_number(cell))}
         return list(map(values.get, self))
-
-
-def shared_mark(columns: Iterable[Cells]) -> str:
-    """The decimal mark of a table's columns, if they show one and only one."""
-    marks = {cells.mark for cells in columns} - {""}
-    return marks.pop() if len(marks) == 1 else ""

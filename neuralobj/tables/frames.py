@@ -54,35 +54,30 @@ def frame_sheet(frame: Any) -> Sheet:
     return Sheet(list(frame.columns), list(map(_values, series)), kinds, is_frame=True)
 
 
-def _array_columns(data: Any, name: str) -> list[Sequence[Any]]:
-    """The columns of a list of rows. A flat list is one."""
+def _sheet(data: Any, name: str) -> Sheet:
+    """Of a DataFrame, a list of rows, or a flat list, which is one column."""
     if is_frame(data):
-        return frame_sheet(data).columns
+        return frame_sheet(data)
     rows = _values(data)
-    if not rows or not isinstance(rows[0], list | tuple):
-        return [rows]
-    for n, row in enumerate(rows, 1):
-        if not isinstance(row, list | tuple) or len(row) != len(rows[0]):
-            raise InputError(f"{name}, row {n}: expected {counted(len(rows[0]), 'value')}")
-    if name == "y" and len(rows[0]) > 1 and not all(is_number(x) for row in rows for x in row):
-        return [rows]  # labels that are tuples
-    return list(map(_values, zip(*rows)))
+    columns: list[Sequence[Any]] = [rows]
+    if rows and isinstance(rows[0], list | tuple):
+        for n, row in enumerate(rows, 1):
+            if not isinstance(row, list | tuple) or len(row) != len(rows[0]):
+                raise InputError(f"{name}, row {n}: expected {counted(len(rows[0]), 'value')}")
+        # The labels in y may be tuples.
+        if name == "X" or len(rows[0]) < 2 or all(is_number(x) for row in rows for x in row):
+            columns = list(map(_values, zip(*rows)))
+    return Sheet([], columns, [_kind(data)] * len(columns))
 
 
 def pair_sheet(x: Any, y: Any) -> Sheet:
-    targets = _array_columns(y, "y")
-    if is_frame(x):
-        sheet = frame_sheet(x)
-        name = getattr(y, "name", None) or "target"
-        names = (frame_sheet(y).header or ()) if is_frame(y) else [name] * len(targets)
-        sheet.header = [*(sheet.header or ()), *names]
-    else:
-        columns = _array_columns(x, "X")
-        sheet = Sheet(None, columns, ["values"] * len(columns))
-    counts = [len(columns[0]) if columns else 0 for columns in (sheet.columns, targets)]
-    if counts[0] != counts[1] or not targets:
+    sheet, targets = _sheet(x, "X"), _sheet(y, "y")
+    counts = [len(its.columns[0]) if its.columns else 0 for its in (sheet, targets)]
+    if counts[0] != counts[1] or not targets.columns:
         raise InputError(f"X has {counted(counts[0], 'row')}, and y has {counts[1]}")
-    sheet.columns += targets
-    sheet.kinds += [_kind(y)] * len(targets)
-    sheet.targets = len(targets)
+    sheet.targets = len(targets.columns)
+    sheet.columns += targets.columns
+    sheet.kinds += targets.kinds
+    if sheet.header:
+        sheet.header += targets.header or [getattr(y, "name", None) or "target"] * sheet.targets
     return sheet

@@ -143,7 +143,7 @@ class Grid:
         while len(pieces) > self.used and not "".join(pieces[-1]).strip(JOINT):
             pieces.pop()  # separators at the ends of the lines left it
         header, columns = self.header[: len(pieces)], list(map(Cells, pieces))
-        sheet = Sheet(header or None, list(columns), ["text"] * len(columns), lines)
+        sheet = Sheet([*header], list(columns), ["text"] * len(columns), lines)
         spelled = set(map(sheet.find, given(self.options, "categories")))
         if not self.is_new and (sums := summary_rows(columns, lines, spelled, self.keep)):
             is_data = [n not in sums for n in range(len(lines))]

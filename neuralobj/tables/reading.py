@@ -12,8 +12,8 @@ from neuralobj.errors import InputError, InputTypeError, errors_at
 from neuralobj.tables import frames
 from neuralobj.tables.arff import is_arff, read_arff
 from neuralobj.tables.grid import Grid
-from neuralobj.tables.roles import COLUMN_OPTIONS, table_of
-from neuralobj.tables.sheet import ColumnName, Options
+from neuralobj.tables.roles import table_of
+from neuralobj.tables.sheet import COLUMN_OPTIONS, ColumnName, Options
 from neuralobj.tables.sources import examples_in
 from neuralobj.tables.table import Table
 

@@ -5,17 +5,25 @@ import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Literal, TypedDict
 
 from neuralobj.data.examples import as_list
-from neuralobj.errors import InputError, shorten, visible
+from neuralobj.errors import InputError, shorten
 from neuralobj.tables.cells import ESCAPE, fold
+from neuralobj.tables.table import Column
 
 ColumnName = Hashable  # a name, a number from 1, or a DataFrame's label
-Kind = Literal["number", "categories", "dates", "text", "values"]  # rules decide the last two
+Kind = Literal["numbers", "categories", "dates", "text", "values"]  # rules decide the last two
 
 NOT_UTF_8 = "The \\x codes come from a file that is not UTF-8; give --encoding cp1252, or its own"
+COLUMN_OPTIONS = {
+    "ignore": "to leave the column out",
+    "numbers": "to use its numbers as they are",
+    "categories": "to use its words as they are spelled",
+    "group": "to keep each group in one fold",
+}
 
 
 class Options(TypedDict, total=False):
@@ -42,62 +50,62 @@ def given(options: Options, name: str) -> list[Any]:
 
 @dataclass
 class Sheet:
-    header: Sequence[Hashable] | None
+    header: list[Hashable]  # which is empty if the source has none
     columns: list[Sequence[Any]]
     kinds: list[Kind]
     lines: Sequence[int] = ()  # of each row, in a file
     notes: list[str] = field(default_factory=list)
     targets: int = 0  # how many of the last columns the source itself gives as targets
     is_frame: bool = False
+    trained: dict[int, Column] = field(default_factory=dict)  # what the columns of new rows must be
 
     def title(self, k: int) -> str:
         """What the source calls a column, if anything."""
         return str(self.header[k]) if self.header else ""
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """A different one for each column."""
-        count = len(self.columns)
-        return distinct([self.title(k) or f"column {k + 1}" for k in range(count)])
+        return distinct([self.title(k) or f"column {k + 1}" for k in range(len(self.columns))])
 
     def column_place(self, k: int) -> str:
-        return f"column {k + 1}" + (f" ({visible(shorten(x))})" if (x := self.title(k)) else "")
+        return f"column {k + 1}" + (f" ({shorten(self.title(k))})" if self.title(k) else "")
 
     def row_place(self, n: int) -> str:
         return f"line {self.lines[n]}" if self.lines else f"row {n + 1}"
 
-    def complaint(self, k: int, cell: object, cause: str) -> InputError:
-        """An error at the first row that has this cell."""
-        n = next(n for n, other in enumerate(self.columns[k]) if other is cell or other == cell)
-        place = f"{self.row_place(n)}, {self.column_place(k)}"
-        message = f"{place}: {shorten(repr(cell))} {cause}"
-        return InputError(message + encoding_advice(message))
+    def stop(self, k: int, cause: str, *remedies: str, cell: object = None) -> InputError:
+        """An error at a column, or at its first such cell. A remedy may be an option's name."""
+        place = f"{self.column_place(k)}:"
+        if cell is not None:
+            n = next(n for n, other in enumerate(self.columns[k]) if other is cell or other == cell)
+            place = f"{self.row_place(n)}, {place} {shorten(repr(cell))}"
+        options = {x: f"give --{x} {k + 1} {effect}" for x, effect in COLUMN_OPTIONS.items()}
+        ways = [options.get(x, x) for x in remedies if not (self.trained and x in options)]
+        advice = f"; {', or '.join(ways)}" if ways else ""
+        return InputError(with_encoding_advice(f"{place} {cause}{advice}"))
 
     def find(self, wanted: ColumnName) -> int:
         """A column by its name, or by its number from 1. A DataFrame's labels come first."""
-        places = range(len(self.columns))
-        labels = list(self.header or ()) if self.is_frame else []
-        matches = [k for k, label in enumerate(labels) if label == wanted]
+        matches = {k for k, label in enumerate(self.header) if label == wanted}
         if not matches and not isinstance(wanted, Integral):
-            matches = [k for k in places if self.title(k) == wanted]
-            matches = matches or [k for k in places if fold(self.title(k)) == fold(str(wanted))]
-            matches = matches or [k for k, name in enumerate(self.names) if name == wanted]
-        if not (self.is_frame and (matches or any(isinstance(x, Integral) for x in labels))):
-            matches += [k for k in places if str(k + 1) == str(wanted).strip()]
-        if len(set(matches)) != 1:
+            folded = ((fold(self.title(k)), fold(name)) for k, name in enumerate(self.names))
+            matches = {k for k, names in enumerate(folded) if fold(str(wanted)) in names}
+        if not (self.is_frame and (matches or any(isinstance(x, Integral) for x in self.header))):
+            matches |= {k for k in range(len(self.columns)) if str(k + 1) == str(wanted).strip()}
+        if len(matches) != 1:
             cause = "more than one column is" if matches else "there is no column"
             raise InputError(f"{cause} {reprlib.repr(wanted)}; {self.listing()}")
-        return matches[0]
+        return matches.pop()
 
     def listing(self) -> str:
         titles = (shorten(self.title(k), 30) for k in range(len(self.columns)))
         numbered = (x if self.is_frame else f"{n} {x}".strip() for n, x in enumerate(titles, 1))
-        names = shorten(", ".join(numbered), 2000)
-        return f"the columns are {names}{encoding_advice(names)}"
+        return with_encoding_advice(f"the columns are {shorten(', '.join(numbered), 2000)}")
 
 
-def encoding_advice(message: str) -> str:
-    return f". {NOT_UTF_8}" if re.search(ESCAPE, message) else ""
+def with_encoding_advice(message: str) -> str:
+    return f"{message}. {NOT_UTF_8}" if re.search(ESCAPE, message) else message
 
 
 def distinct(names: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from statistics import fmean, median, pstdev, pvariance, stdev, variance
 
 from neuralobj.errors import shorten
-from neuralobj.tables.cells import Cells, is_gap, shared_mark
+from neuralobj.tables.cells import Cells, is_gap
 from neuralobj.tables.header import doubt
 
 LAST_ROWS = 4  # among which a summary is looked for, whatever its label
@@ -40,7 +40,7 @@ def summary_rows(
     columns: list[Cells], lines: list[int], spelled: set[int], keep: Container[int]
 ) -> set[int]:
     """A label only suggests a summary, and the numbers confirm it. `spelled` columns have none."""
-    usual = shared_mark(columns) or "."
+    usual = "," if {cells.mark for cells in columns} - {""} == {","} else "."
     numbers = [cells.numbers(cells.mark or usual) for cells in columns]
     labels, low = _labels(columns, spelled), range(len(lines))[-LAST_ROWS:]
 

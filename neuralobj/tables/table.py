@@ -116,6 +116,10 @@ class Table:
         inputs, ids = ([column.values for column in its] for its in (self.inputs, self.ids))
         return group_numbers(inputs, ids, self.targets[0].values)
 
+    @property
+    def input_names(self) -> list[str]:
+        return [column.name for column in self.inputs]
+
     def __len__(self) -> int:
         return len(self.targets[0].values)
 

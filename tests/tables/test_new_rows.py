@@ -2,7 +2,7 @@
 
 import pytest
 
-from neuralobj import InputError, read_data
+from neuralobj import InputError, load_predictor, read_data, train_predictor
 from neuralobj.tables.new_rows import file_sheet, input_values, rows_sheet, schema_of
 
 TRAINING = "name,kg,coat,size\na,30,short,big\nb,8,long,small\nc,25,long,big\nd,6,long,small\n"
@@ -63,3 +63,20 @@ def test_a_file_may_not_leave_off_a_percent_sign(write):
     schema = schema_of(read_data(write("fat,y\n5%,2\n12%,3\n"), target="y"))
     with pytest.raises(InputError, match="lacks the unit"):
         values(schema, "fat\n0.5\n")
+
+
+def test_a_point_is_doubted_as_in_training_if_that_showed_no_decimal_mark(schema):
+    assert values(schema, "kg;coat\n2.125;long\n3.375;long\n")[0] == [2.125, 3.375]
+    with pytest.raises(InputError, match="line 2, column 1.*thousands mark[^-]*$"):
+        values(schema, "kg;coat\n2.000;long\n160;long\n")
+
+
+def test_arff_has_decimal_points_whatever_the_training_file_had(write):
+    schema = schema_of(read_data(write("kg;y\n1,5;2\n2,25;3\n"), target="y"))
+    assert values(schema, "@relation r\n@attribute kg real\n@data\n1.250\n") == [[1.25]]
+
+
+def test_a_predictor_of_the_high_target_can_be_loaded(tmp_path):
+    predictor = train_predictor(([1, 2, 3, 4], [[1, 0], [0, 1]] * 2), hidden=2, epochs=2, seed=1)
+    predictor.save(tmp_path / "saved.json")
+    assert load_predictor(tmp_path / "saved.json").probabilities(3) == predictor.probabilities(3)

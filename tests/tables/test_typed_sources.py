@@ -58,8 +58,8 @@ def test_arff_dates_weights_and_escapes(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("2,NA", "2,7", "line 9: grade is '7'"),
-        ("1.250", "wide", "line 8: petal length is 'wide'"),
+        ("2,NA", "2,7", r"line 9, column 3 \(grade\): '7' is not among"),
+        ("1.250", "wide", r"line 8, column 1 \(petal length\): 'wide' is not a finite"),
         ("?,2,", "2,", "line 9: has 3 values; expected 4"),
         ("integer", "relational", "line 4: expected a name"),
         ("3 yes", "9 yes", "line 12: there is no attribute 9"),
