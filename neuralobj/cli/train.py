@@ -17,14 +17,14 @@ def main(arguments: Namespace) -> int:
     from neuralobj.data.documents import check_replaceable
     from neuralobj.data.settings import check_seed
     from neuralobj.data.text_files import check_path
-    from neuralobj.study import predictor, problem, recipes, saved
+    from neuralobj.study import predictor, problem, saved, training
 
     path = check_path(arguments.save)  # checked before the long work, not after it
     if os.path.isdir(path) or not os.access(os.path.dirname(path) or ".", os.W_OK):
         raise InputError(f"{path}: cannot write a file there")
     check_replaceable(path, saved.SAVED_PREDICTOR)
     table = problem.load(arguments.data, arguments.target, arguments.task, table_options(arguments))
-    recipe = recipes.recipe_for(table, arguments.plain, net_settings(arguments))
+    recipe = training.recipe_for(table, arguments.plain, net_settings(arguments))
     seed = check_seed(arguments.seed)
     print(table, flush=True)
     predictor.fit_predictor(table, recipe, seed).save(path)

@@ -5,25 +5,26 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import product
 from statistics import median
 from typing import Any
 
 from neuralobj import generator, limits
 from neuralobj.data.datasets import NAMES, PUBLISHED, Example, dataset
-from neuralobj.data.examples import read_examples, to_python
+from neuralobj.data.examples import check_reachable, read_examples, to_python
 from neuralobj.data.settings import check_bool, check_int, check_seed
+from neuralobj.engine import Advance
 from neuralobj.errors import InputError
 from neuralobj.net import Settings
-from neuralobj.study import curves, intervals, plots, reports
+from neuralobj.study import intervals, plots, reports, training
 from neuralobj.study.evaluation import Evaluation, cross_validate
-from neuralobj.study.folds import check_k
+from neuralobj.study.folds import all_folds, check_k, cut
 from neuralobj.study.intervals import CHANCE, Difference
-from neuralobj.study.problem import Data, load, settings_in
-from neuralobj.study.recipes import PLAIN, Recipe, check_setting, recipe_for
+from neuralobj.study.problem import Data, load
 from neuralobj.study.running import run
-from neuralobj.tables import frames
+from neuralobj.study.training import PLAIN, Course, Recipe, recipe_for
+from neuralobj.tables.frames import is_frame, is_pair
 from neuralobj.tables.sheet import ColumnName
 from neuralobj.tables.table import Table
 
@@ -46,7 +47,7 @@ def compare(
     Without `k` it measures convergence on all the rows, and with `k` the score on held-out rows.
     There, `plain=False` takes evaluate's default recipe in place of the assignment's.
     """
-    settings = settings_in(keywords)
+    settings = training.settings_in(keywords)
     combinations = _combinations(settings if plain is None else {"plain": plain, **settings})
     seed, runs = check_seed(seed), check_int("runs", runs, 1, limits.NETS)
     examples = _examples_as_given(data) if k is None else []
@@ -57,7 +58,7 @@ def compare(
         results: list[Any] = cross_validate(table, recipes, k, runs, seed, executor)
     elif all(recipe.plain for recipe in recipes):
         examples = examples or _scaled_examples(table)
-        work, seeds = partial(curves.converge, examples), generator.seeds(seed, runs)
+        work, seeds = partial(_converge, examples), generator.seeds(seed, runs)
         results = run("Comparing", table, work, recipes, seeds, executor)
     else:
         raise InputError("the default recipe stops early, so it is compared only with k folds")
@@ -69,7 +70,7 @@ def _combinations(settings: Settings) -> list[Settings]:
     for name, given in settings.items():
         given = to_python(given)
         is_list = isinstance(given, Iterable) and not isinstance(given, str)
-        check = check_bool if name == "plain" else check_setting
+        check = check_bool if name == "plain" else training.check_setting
         choices[name] = [check(name, value) for value in (given if is_list else [given])]
         if not choices[name]:
             raise InputError(f"{name} has no values")
@@ -78,14 +79,12 @@ def _combinations(settings: Settings) -> list[Settings]:
     return [dict(zip(choices, values)) for values in product(*choices.values())]
 
 
-def _examples_as_given(data: Any) -> list[Example]:
+def _examples_as_given(data: Any) -> list[Any]:
     """Examples go to the net as they are, as in net_build. A file or a table gives none."""
     if isinstance(data, str) and data in NAMES and data not in PUBLISHED:
         data = dataset(data)
-    if isinstance(data, str | os.PathLike | Table) or frames.is_frame(data) or frames.is_pair(data):
-        return []
-    inputs, targets, _ = read_examples(data)
-    return [(tuple(i), tuple(c)) for i, c in zip(inputs.floats, targets.floats)]
+    is_table = isinstance(data, str | os.PathLike | Table) or is_frame(data) or is_pair(data)
+    return [] if is_table else list(Table.from_examples(data))
 
 
 def _scaled_examples(table: Table) -> list[Example]:
@@ -93,10 +92,34 @@ def _scaled_examples(table: Table) -> list[Example]:
     return [(tuple(i), tuple(c)) for (_bias, *i), c in zip(inputs.floats, targets.floats)]
 
 
-def _figures(result: Evaluation | list[curves.Course]) -> dict[str, Any]:
+def _converge(
+    data: list[Example], recipe: Recipe, seeds: list[int], advance: Advance
+) -> list[Course]:
+    """A net for each seed, on all the examples."""
+    examples = check_reachable(read_examples(data, prefix=[recipe.settings["bias"]]))
+    nets = [recipe.new_net(examples, seed) for seed in seeds]
+    courses = training.follow(nets, [examples] * len(nets), [], advance)
+    recipe.check_bounded(course.training[-1] for course in courses)
+    return courses
+
+
+def _first_folds(table: Table, recipe: Recipe, k: int, runs: int, seed: int) -> list[Course]:
+    """Training is repeatable, so the first fold of each run is played again, and followed."""
+    nets, learned, held_out = [], [], []
+    for fold in all_folds(k, runs, seed)[::k]:
+        train, test, net_seed = cut(table, k, fold)
+        scales, examples = recipe.prepare(table.select(train))
+        nets.append(recipe.new_net(examples, net_seed))
+        learned.append(examples)
+        held_out.append(scales.examples(table.select(test), nets[-1].bias))
+    return training.follow(nets, learned, held_out, lambda _: None)
+
+
+def _figures(result: Evaluation | list[Course]) -> dict[str, Any]:
     if isinstance(result, Evaluation):
-        name = "accuracy" if result.labels else "rmse"
-        return {name: result.score._asdict(), "net_error": result.net_error}
+        total = math.fsum(outcome.net_error for outcome in result.outcomes)
+        net_error = total / len(result.scores) / len(result.table)  # of the average held-out row
+        return {result.measure: result.score._asdict(), "net_error": net_error}
     epochs = [course.converged_at for course in result if course.converged_at is not None]
     return {
         "converged": len(epochs) / len(result),
@@ -107,7 +130,7 @@ def _figures(result: Evaluation | list[curves.Course]) -> dict[str, Any]:
     }
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Comparison:
     """Prints as a table, with a row for each combination of settings."""
 
@@ -120,22 +143,15 @@ class Comparison:
     recipes: list[Recipe]
     results: list[Any]  # for each: with k an Evaluation, and otherwise each run's Course
 
-    @cached_property
-    def figures(self) -> list[dict[str, Any]]:
-        return list(map(_figures, self.results))
-
-    @cached_property
-    def compared_by(self) -> str:
-        """The figure that each difference is a difference of."""
+    def __post_init__(self) -> None:
+        self.figures = list(map(_figures, self.results))
         if self.k:
-            return "accuracy" if self.table.targets[0].labels else "rmse"
-        return "converged" if any(row["converged"] for row in self.figures) else "median_error"
-
-    @cached_property
-    def differences(self) -> list[Difference]:
-        """From the baseline, for each later combination."""
-        count = len(self.results)
-        return [self._difference(n, 0, comparisons=count - 1) for n in range(1, count)]
+            self.compared_by: str = self.results[0].measure
+        else:
+            has_converged = any(row["converged"] for row in self.figures)
+            self.compared_by = "converged" if has_converged else "median_error"
+        later = range(1, len(self.results))
+        self.differences = [self._difference(n, 0, comparisons=len(later)) for n in later]
 
     def _difference(self, n: int, m: int, comparisons: int) -> Difference:
         pair, chance = (self.results[n], self.results[m]), CHANCE / comparisons  # by Bonferroni
@@ -153,15 +169,15 @@ class Comparison:
         figure = figures[by]["mean"] if self.k else figures[by]
         return figure if by in reports.SHARES else -figure, -(figures.get("median_epochs") or 0)
 
-    def _conclusion(self) -> str:
-        names, count = reports.names_of(self.combinations), len(self.combinations)
+    def _leaders(self) -> list[int]:
+        """The best combination and then those within chance of it, if any differs at all."""
         if not any(difference.is_real for difference in self.differences):
-            return reports.conclusion(self.compared_by, None, []) if count > 1 else ""
-        best = max(range(count), key=self._merit)
-        pairs = math.comb(count, 2)  # since any of them could have come out best
-        others = (n for n in range(count) if n != best)
-        level = [names[n] for n in others if not self._difference(best, n, pairs).is_real]
-        return reports.conclusion(self.compared_by, names[best], level)
+            return []
+        places = range(len(self.results))
+        best = max(places, key=self._merit)
+        pairs = math.comb(len(places), 2)  # since any of them could have come out best
+        others = (n for n in places if n != best)
+        return [best, *(n for n in others if not self._difference(best, n, pairs).is_real)]
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -169,15 +185,16 @@ class Comparison:
         for row, difference in zip(rows[1:], self.differences):
             row["difference"] = difference._asdict()
         facts = {"k": self.k, "runs": self.runs, "seed": self.seed, "compared_by": self.compared_by}
-        return {**facts, "rows": rows, "conclusion": self._conclusion()}
+        conclusion = reports.conclusion(self.compared_by, self.combinations, self._leaders())
+        return {**facts, "rows": rows, "conclusion": conclusion}
 
     def plot(self) -> Any:
         """A matplotlib figure of each combination's learning curves."""
         bands, names = [], reports.names_of(self.combinations)
         for name, recipe, courses in zip(names, self.recipes, self.results):
             if self.k:
-                courses = curves.first_folds(self.table, recipe, self.k, self.runs, self.seed)
-            bands.append((name, curves.stops(recipe.settings["epochs"]), courses))
+                courses = _first_folds(self.table, recipe, self.k, self.runs, self.seed)
+            bands.append((name, training.stops(recipe.settings["epochs"]), courses))
         return plots.plot_curves(bands, reports.can_be_solved(self.examples))
 
     def __repr__(self) -> str:

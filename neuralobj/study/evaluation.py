@@ -1,35 +1,29 @@
 """evaluate: repeated k-fold cross-validation of a recipe, and the scores that it gives."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property, partial
 from statistics import fmean, mode, variance
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from neuralobj import limits
 from neuralobj.data.scaling import rescale
 from neuralobj.data.settings import check_int, check_seed
 from neuralobj.engine import Advance
 from neuralobj.extras.figures import new_figure
-from neuralobj.kernel import Vector
 from neuralobj.study import intervals, plots
 from neuralobj.study.folds import Fold, Rows, all_folds, check_k, cut
 from neuralobj.study.intervals import Difference, Score
 from neuralobj.study.predictor import Predictor, fit_predictor
-from neuralobj.study.problem import Data, Keywords, load, settings_in
-from neuralobj.study.recipes import Recipe, decode, fit, recipe_for
+from neuralobj.study.problem import Data, load
 from neuralobj.study.reports import evaluation_text
 from neuralobj.study.running import run
 from neuralobj.study.scales import encode
+from neuralobj.study.training import Recipe, decode, fit, recipe_for, settings_in
 from neuralobj.tables.sheet import ColumnName
 from neuralobj.tables.table import Table
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 def evaluate(
@@ -42,8 +36,8 @@ def evaluate(
     seed: int | None = None,
     plain: bool = False,
     executor: Executor | None = None,
-    **keywords: Unpack[Keywords],
-) -> Evaluation:
+    **keywords: Any,
+) -> "Evaluation":
     """Measure how well the two-layer net generalises. Print the result for a report.
 
     `data` is a built-in name, a Table, examples, or whatever read_data takes, with its options.
@@ -51,20 +45,15 @@ def evaluate(
     `task` is "classes" or "numbers", and is judged from the target if not given. `plain` uses the
     assignment's algorithm. `hidden` and create_two_layer_net's options overrule the recipe's own.
     """
-    settings, runs = settings_in(keywords), check_int("runs", runs, 1, limits.NETS)
-    table = load(data, target, task, keywords)
-    recipes = [recipe_for(table, plain, settings)]
-    return cross_validate(table, recipes, check_k(table, k), runs, check_seed(seed), executor)[0]
+    seed, runs = check_seed(seed), check_int("runs", runs, 1, limits.NETS)
+    settings, table = settings_in(keywords), load(data, target, task, keywords)
+    recipe = recipe_for(table, plain, settings)
+    return cross_validate(table, [recipe], check_k(table, k), runs, seed, executor)[0]
 
 
 def cross_validate(
-    table: Table,
-    recipes: list[Recipe],
-    k: int,
-    runs: int,
-    seed: int,
-    executor: Executor | None,
-) -> list[Evaluation]:
+    table: Table, recipes: list[Recipe], k: int, runs: int, seed: int, executor: Executor | None
+) -> list["Evaluation"]:
     """Every recipe has the same folds and seeds."""
     work, folds = partial(_play_folds, table, k), all_folds(k, runs, seed)
     played = run("Evaluating", table, work, recipes, folds, executor)
@@ -94,9 +83,12 @@ def _play_folds(
     return outcomes
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Evaluation:
-    """A score is accuracy from 0 to 1 for classes, and RMSE in the target's units for numbers."""
+    """A score is accuracy from 0 to 1 for classes, and RMSE in the target's units for numbers.
+
+    `scores` has one for each run, and `score` their mean, spread and interval.
+    """
 
     table: Table
     k: int
@@ -104,39 +96,46 @@ class Evaluation:
     recipe: Recipe
     outcomes: list[Outcome]  # k for each run
 
-    @property
-    def labels(self) -> tuple[Any, ...]:
-        """The classes, or none if the target was taken as numbers."""
-        return self.table.targets[0].labels
+    def __post_init__(self) -> None:
+        count, runs = len(self.table), len(self.outcomes) // self.k
+        self.labels = self.table.targets[0].labels  # none if the target was taken as numbers
+        self.measure = "accuracy" if self.labels else "rmse"
+        self._effective_rows = intervals.effective_rows(self.table.groups)
 
-    @cached_property
-    def scores(self) -> Vector:
-        """Of each run."""
-        k, totals = self.k, [math.fsum(self._marks(outcome)) for outcome in self.outcomes]
-        means = [math.fsum(totals[n : n + k]) / len(self.table) for n in range(0, len(totals), k)]
-        return means if self.labels else list(map(math.sqrt, means))
+        self._row_marks = [0.0] * count  # averaged over the runs
+        totals = []  # of each fold
+        for rows, answers, _ in self.outcomes:
+            marks = self._marks(rows, answers)
+            totals.append(math.fsum(marks))
+            for n, mark in zip(rows, marks):
+                self._row_marks[n] += mark / runs
+        means = [math.fsum(totals[n : n + self.k]) / count for n in range(0, len(totals), self.k)]
+        self.scores = means if self.labels else list(map(math.sqrt, means))
 
-    @cached_property
-    def score(self) -> Score:
-        mean, rows = fmean(self.scores), intervals.effective_rows(self.table.groups)
+        mean = fmean(self.scores)
         if self.labels:
-            low, high = intervals.accuracy_interval(mean, rows)
+            low, high = intervals.accuracy_interval(mean, self._effective_rows)
         else:
-            low, high = intervals.rmse_interval(mean, self._row_marks, rows)
-        return Score(mean, intervals.deviation(self.scores), low, high)
+            low, high = intervals.rmse_interval(mean, self._row_marks, self._effective_rows)
+        self.score = Score(mean, intervals.deviation(self.scores), low, high)
+
+    def _marks(self, rows: list[int], answers: list[Any]) -> list[float]:
+        """For each row: 1 if its class is right and 0 if not, or its squared error."""
+        targets = self.table.targets
+        if self.labels:
+            return [float(answer == targets[0].values[n]) for n, answer in zip(rows, answers)]
+        return [
+            fmean([(x - target.values[n]) ** 2 for x, target in zip(vector, targets)])
+            for n, vector in zip(rows, answers if len(targets) > 1 else zip(answers))
+        ]
 
     @property
     def baseline(self) -> float:
         """The score of the commonest class, or the mean. By folds, it could be below chance."""
         usual = [(mode if self.labels else fmean)(target.values) for target in self.table.targets]
         rows, answer = list(range(len(self.table))), usual if len(usual) > 1 else usual[0]
-        mean = fmean(self._marks(Outcome(rows, [answer] * len(rows))))
+        mean = fmean(self._marks(rows, [answer] * len(rows)))
         return mean if self.labels else math.sqrt(mean)
-
-    @property
-    def net_error(self) -> float:
-        """The assignment's measure, for the average held-out row."""
-        return math.fsum(o.net_error for o in self.outcomes) / len(self.scores) / len(self.table)
 
     @cached_property
     def confusion(self) -> Counter[tuple[Any, Any]]:
@@ -150,9 +149,9 @@ class Evaluation:
         by_row = {n: x for o in self.outcomes[: self.k] for n, x in zip(o.rows, o.answers)}
         return [by_row[n] for n in range(len(self.table))]
 
-    def minus(self, other: Evaluation, chance: float) -> Difference:
+    def minus(self, other: "Evaluation", chance: float) -> Difference:
         """On the same folds. It allows for the luck of which rows there are, and of the runs."""
-        power, rows = 1 if self.labels else 2, intervals.effective_rows(self.table.groups)
+        power, rows = 1 if self.labels else 2, self._effective_rows
         by_run = [a**power - b**power for a, b in zip(self.scores, other.scores)]
         of_runs = variance(by_run) / len(by_run) if len(by_run) > 1 else 0
         of_a_row = variance([a - b for a, b in zip(self._row_marks, other._row_marks)])
@@ -164,28 +163,6 @@ class Evaluation:
         gap = self.score.mean - other.score.mean
         return Difference(gap, gap - margin, gap + margin)
 
-    def _marks(self, outcome: Outcome) -> Vector:
-        """For each row: 1 if its class is right and 0 if not, or its squared error."""
-        (rows, answers, _), targets = outcome, self.table.targets
-        if self.labels:
-            return [float(answer == targets[0].values[n]) for n, answer in zip(rows, answers)]
-        return [
-            fmean([(x - target.values[n]) ** 2 for x, target in zip(vector, targets)])
-            for n, vector in zip(rows, answers if len(targets) > 1 else zip(answers))
-        ]
-
-    @cached_property
-    def _row_marks(self) -> Vector:
-        """Each row's mark, averaged over the runs."""
-        means = [0.0] * len(self.table)
-        for outcome in self.outcomes:
-            for n, mark in zip(outcome.rows, self._marks(outcome)):
-                means[n] += mark / len(self.scores)
-        return means
-
-    def _confusion_rows(self) -> list[list[int]]:
-        return [[self.confusion[actual, given] for given in self.labels] for actual in self.labels]
-
     def predictor(self) -> Predictor:
         """Train on all the rows, by the same recipe and seed."""
         return fit_predictor(self.table, self.recipe, self.seed)
@@ -195,15 +172,15 @@ class Evaluation:
         figure, (left, right) = new_figure(2)
         plots.draw_spread(left, self.score, self.scores, self.baseline, bool(self.labels))
         if self.labels:
-            plots.draw_confusion(right, self.labels, self._confusion_rows(), len(self.scores))
+            plots.draw_confusion(right, **self.as_dict()["confusion"], runs=len(self.scores))
         else:
             plots.draw_predictions(right, self.table.targets, self.predictions)
         return figure
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        table = self.table
-        confusion = {"labels": list(self.labels), "counts": self._confusion_rows()}
+        table, labels = self.table, list(self.labels)
+        counts = [[self.confusion[actual, given] for given in labels] for actual in labels]
         return {
             "task": "classes" if self.labels else "numbers",
             "target": ", ".join(column.name for column in table.targets),
@@ -218,10 +195,10 @@ class Evaluation:
             "k": self.k,
             "runs": len(self.scores),
             "seed": self.seed,
-            "accuracy" if self.labels else "rmse": self.score._asdict(),
+            self.measure: self.score._asdict(),
             "baseline": self.baseline,
             "scores": self.scores,
-            **({"confusion": confusion} if self.labels else {}),
+            **({"confusion": {"labels": labels, "counts": counts}} if labels else {}),
         }
 
     def __repr__(self) -> str:

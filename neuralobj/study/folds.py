@@ -13,6 +13,7 @@ from neuralobj.tables.table import Table
 
 USUAL_FOLDS = 10
 GROUPED = 2  # rows in the average group, from which a table is made of groups
+MIXED = 1.5  # classes in the average group, from which holding one out favours none
 COMMON = 0.5  # of the commonest class's rows, from which a class is a rival to it
 
 Rows = list[int]  # their numbers, from 0
@@ -32,15 +33,15 @@ def check_k(table: Table, k: int | None) -> int:
 
 
 def _groups_by_class(table: Table) -> list[int]:
-    """For a table made of groups, how many each common class is in, if they can be spread.
+    """How many groups each common class has, if the rows come in groups of one class.
 
     With more folds than that, the class that is held out is the one that is short in training.
     """
-    target = table.targets[0]
-    if not target.labels or len(table) < GROUPED * len(set(table.groups)):
+    target, count = table.targets[0], len(set(table.groups))
+    pairs = set(zip(target.values, table.groups))
+    if not target.labels or len(table) < GROUPED * count or len(pairs) >= MIXED * count:
         return []
-    rows = Counter(target.values)
-    groups = Counter(label for label, _ in set(zip(target.values, table.groups)))
+    rows, groups = Counter(target.values), Counter(label for label, _ in pairs)
     return [n for x, n in groups.items() if n > 1 and rows[x] >= COMMON * max(rows.values())]
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from neuralobj.errors import InputError, shorten, visible
 from neuralobj.extras.figures import BLUE, GREY, new_figure, require_matplotlib, style_epochs
 from neuralobj.kernel import Vector
-from neuralobj.study.curves import Course
 from neuralobj.study.intervals import Score
 from neuralobj.study.reports import MOST_CLASSES_SHOWN
+from neuralobj.study.training import Course
 from neuralobj.tables.table import Column
 
 UNSOLVED = {"linestyle": ":", "linewidth": 0.8}
@@ -44,8 +44,8 @@ def draw_spread(axes: Any, score: Score, scores: Vector, baseline: float, is_sha
     axes.legend(loc="lower center", ncols=3, fontsize="small")
 
 
-def draw_confusion(axes: Any, labels: tuple[Any, ...], totals: list[list[int]], runs: int) -> None:
-    counts = [[n / runs for n in row] for row in totals]
+def draw_confusion(axes: Any, labels: list[Any], counts: list[Vector], runs: int) -> None:
+    counts = [[n / runs for n in row] for row in counts]
     axes.imshow(counts, cmap="Blues", vmin=0)
     axes.set(title="Rows in an average run", xlabel="predicted", ylabel="actual")
     if len(counts) <= MOST_CLASSES_SHOWN:

@@ -1,13 +1,11 @@
 """train_predictor: a fitted recipe that takes and gives a table's own units and labels."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from neuralobj.data.documents import write_document
 from neuralobj.data.scaling import HIGH, LOW
@@ -17,18 +15,15 @@ from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, counted, errors_at, shorten, visible, warn
 from neuralobj.kernel import Vector
 from neuralobj.study import saved
-from neuralobj.study.problem import Data, Keywords, check_magnitude, load, settings_in
-from neuralobj.study.recipes import Fitted, Recipe, decode, fit, recipe_for
+from neuralobj.study.problem import Data, load
 from neuralobj.study.running import run
-from neuralobj.study.scales import Scale
+from neuralobj.study.scales import Scale, check_magnitude
+from neuralobj.study.training import Fitted, Recipe, decode, fit, recipe_for, settings_in
 from neuralobj.tables import frames, new_rows
 from neuralobj.tables.quantities import CODES, means_missing
 from neuralobj.tables.reading import DataFrame, refuse_options
 from neuralobj.tables.sheet import ColumnName, Options, Sheet
 from neuralobj.tables.table import Table
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 Rows = Iterable[object] | Mapping[str, object] | float | DataFrame | os.PathLike[str]
 Shares = dict[Hashable, float]
@@ -44,20 +39,20 @@ def train_predictor(
     task: str | None = None,
     seed: int | None = None,
     plain: bool = False,
-    **keywords: Unpack[Keywords],
-) -> Predictor:
+    **keywords: Any,
+) -> "Predictor":
     """Train on all the rows. The arguments mean what they do for evaluate."""
     settings, table = settings_in(keywords), load(data, target, task, keywords)
     return fit_predictor(table, recipe_for(table, plain, settings), check_seed(seed))
 
 
-def fit_predictor(table: Table, recipe: Recipe, seed: int) -> Predictor:
+def fit_predictor(table: Table, recipe: Recipe, seed: int) -> "Predictor":
     everything = list(range(len(table))), seed
     ((fitted,),) = run("Training", table, partial(fit, table), [recipe], [everything])
     return Predictor(new_rows.schema_of(table), fitted)
 
 
-def load_predictor(path: FilePath) -> Predictor:
+def load_predictor(path: FilePath) -> "Predictor":
     """The predictor that `save` wrote to this file. It is data only, and no code in it can run."""
     with errors_at(path):
         return Predictor(*saved.parse_predictor(read_text(path)))
@@ -76,13 +71,13 @@ class Predictor:
         inputs = shorten(", ".join(self.schema.input_names), 500)
         return visible(f"<predictor of {self.schema.targets[0].name} from {inputs}>")
 
-    def __call__(self, rows: Rows, **options: Unpack[Options]) -> Any:
+    def __call__(self, rows: Rows, **options: Any) -> Any:
         """A label or a number, of the training data's own type, or a list of them."""
         values, is_one = self._read(rows, options)
         answers = self.answers(values)
         return answers[0] if is_one else answers
 
-    def probabilities(self, rows: Rows, **options: Unpack[Options]) -> Shares | list[Shares]:
+    def probabilities(self, rows: Rows, **options: Any) -> Shares | list[Shares]:
         """For each row, every class's share of the nets' outputs. The shares add up to 1."""
         labels = self.schema.targets[0].labels
         if not labels:
@@ -121,7 +116,7 @@ class Predictor:
             pairs, batch = zip(self.schema.inputs, values), slice(start, start + BATCH)
             yield self._fitted.outputs([replace(column, values=x[batch]) for column, x in pairs])
 
-    def _read(self, rows: Rows, options: Options) -> tuple[list[list[Any]], bool]:
+    def _read(self, rows: Rows, options: Any) -> tuple[list[list[Any]], bool]:
         """The inputs' values, and whether they came as one row alone."""
         if isinstance(rows, os.PathLike):
             with errors_at(rows):
@@ -142,7 +137,7 @@ def _checked(name: str, values: list[Any], scale: Scale, sheet: Sheet) -> list[A
     """
     least, most = scale.least, scale.most
     outside = [x for x in values if x is not None and not least <= x <= most]
-    check_magnitude(name, max(map(abs, outside), default=0))
+    check_magnitude(name, outside)
     for code in sorted(CODES.intersection(outside)):
         if means_missing(code, least, most):
             warn(f"in {name}, took {code:g} as missing")

@@ -8,7 +8,7 @@ from neuralobj.data.examples import is_number
 from neuralobj.errors import counted, listed, shorten, visible
 from neuralobj.net import Settings
 from neuralobj.study.intervals import Difference
-from neuralobj.study.recipes import Recipe
+from neuralobj.study.training import Recipe
 from neuralobj.tables.table import Table
 
 Facts = dict[str, Any]
@@ -105,17 +105,20 @@ def _comparison_table(rows: list[Facts], by: str, solved: bool) -> list[str]:
     return [f"{line}  {verdict}".rstrip() for line, verdict in zip(_aligned(columns), verdicts)]
 
 
-def conclusion(by: str, best: str | None, level: list[str]) -> str:
-    """`best` names a combination if any differs, and `level` those within chance of it."""
+def conclusion(by: str, combinations: list[Settings], leaders: list[int]) -> str:
+    """`leaders` are the places of the best combination, and of those within chance of it."""
     start, what = "", "how often it converges" if by == "converged" else "its score"
     if by == "median_error":
         start, what = "No run converged, so their errors are compared. ", "its error"
-    if best is None:
-        return f"{start}No combination differs from the baseline by more than chance, in {what}."
+    if not leaders:
+        none = f"{start}No combination differs from the baseline by more than chance, in {what}."
+        return none if combinations[1:] else ""
+    names = names_of(combinations)
+    best, *level = (f"({names[n]})" for n in leaders)
     if not level:
-        return f"{start}The best is ({best}), by more than chance."
-    others = listed([f"({x})" for x in level]) if len(level) <= 3 else counted(len(level), "other")
-    return f"{start}The best here is ({best}), but it is within chance of {others}."
+        return f"{start}The best is {best}, by more than chance."
+    others = listed(level) if len(level) <= 3 else counted(len(level), "other")
+    return f"{start}The best here is {best}, but it is within chance of {others}."
 
 
 def _unsolved(example: Example, recipe: Recipe, seeds: list[int]) -> str:

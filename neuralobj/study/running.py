@@ -17,7 +17,7 @@ from neuralobj.data.settings import check_size
 from neuralobj.engine import Advance
 from neuralobj.errors import counted, warn
 from neuralobj.extras.progress import progress
-from neuralobj.study.recipes import Recipe
+from neuralobj.study.training import Recipe
 from neuralobj.tables.table import Table
 
 Item = TypeVar("Item")

@@ -12,9 +12,8 @@ from neuralobj.data.settings import check_int, check_size
 from neuralobj.errors import InputError, errors_at
 from neuralobj.net import Net
 from neuralobj.options import inner_bias, with_output_bias
-from neuralobj.study.problem import LARGEST
-from neuralobj.study.recipes import Fitted
-from neuralobj.study.scales import NARROWEST, Scale, Scales, TargetScale
+from neuralobj.study.scales import LARGEST, NARROWEST, Scale, Scales, TargetScale
+from neuralobj.study.training import Fitted
 from neuralobj.tables.table import Column, Table
 from neuralobj.two_layer import backpropagation
 
@@ -34,14 +33,7 @@ def predictor_text(schema: Table, fitted: Fitted) -> str:
         "targets": list(map(_column_fields, schema.targets)),
         "input_scales": [scale._asdict() for scale in fitted.scales.inputs],
         "target_scales": [scale._asdict() for scale in fitted.scales.targets],
-        "nets": [
-            {
-                "bias": net.bias[0],
-                "output_bias": bool(inner_bias(net)),
-                **dict(zip("VW", net.weights)),
-            }
-            for net in fitted.nets
-        ],
+        "nets": list(map(_net_fields, fitted.nets)),
     }
     lines = [f'  "{name}": {json.dumps(value)}' for name, value in fields.items()]
     for name, items in lists.items():
@@ -62,6 +54,11 @@ def _column_fields(column: Column) -> Document:
     _check_labels(column.name, column.labels)
     names = "name", "labels", "unit", "decimal_mark", "as_given"
     return {name: getattr(column, name) for name in names}
+
+
+def _net_fields(net: Net) -> Document:
+    v, w = net.weights
+    return {"bias": net.bias[0], "output_bias": bool(inner_bias(net)), "V": v, "W": w}
 
 
 def parse_predictor(text: str) -> tuple[Table, Fitted]:

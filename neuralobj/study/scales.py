@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from neuralobj.data import Examples, Vectors
 from neuralobj.data.scaling import rescale
+from neuralobj.errors import InputError
 from neuralobj.kernel import Vector
 from neuralobj.tables.table import Column, Table
 
+LARGEST = 1e150  # so that squares stay finite
 NARROWEST = 1e-150  # a column whose values span less is constant
 ROUNDING = 1e-13  # and so is one that spans less than this share of its size
 BEYOND_CHANCE = 2  # standard errors, from which a target differs where a value is missing
@@ -84,6 +86,11 @@ def encode(columns: list[Column]) -> list[Values]:
     for column in columns:
         places += zip(*map(column.encode, column.values)) if column.labels else [column.values]
     return places
+
+
+def check_magnitude(name: str, values: Values) -> None:
+    if max(map(abs, filter(None, values)), default=0) > LARGEST:
+        raise InputError(f"{name} holds a number past the limit of {LARGEST}")
 
 
 def is_constant(least: float, most: float) -> bool:

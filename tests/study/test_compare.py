@@ -13,7 +13,7 @@ from neuralobj import (
     read_data,
     train_predictor,
 )
-from neuralobj.study import curves
+from neuralobj.study import comparing
 
 LINE = [(x, 1000 + 50 * x) for x in range(-8, 8)]
 QUICK = {"k": 2, "runs": 3, "epochs": 20, "seed": 1}
@@ -171,7 +171,7 @@ def test_a_table_s_run_is_repeated_on_the_result_s_examples():
 def test_the_held_out_curve_ends_at_the_held_out_error():
     table = read_data(([n + 0.5 for n in range(8)], list("aaaabbbb")))
     result = compare(table, k=2, runs=1, epochs=30, seed=1).results[0]
-    (course,) = curves.first_folds(table, result.recipe, 2, 1, 1)
+    (course,) = comparing._first_folds(table, result.recipe, 2, 1, 1)
     assert course.held_out[-1] == pytest.approx(result.outcomes[0].net_error / 4)
 
 

@@ -79,7 +79,8 @@ def test_by_default_each_fold_has_a_group_of_every_common_class(counts, k):
     assert check_k(herds(*counts), 3) == 3
 
 
-def test_a_copy_or_two_leave_the_number_of_folds_alone():
+def test_mixed_groups_or_a_copy_leave_the_number_of_folds_alone():
+    assert check_k(grouped([n // 2 for n in range(20)], "ab" * 8 + "aa" * 2), None) == 10
     assert check_k(grouped([0, *range(11)], "aa" + "ab" * 5), None) == 10
 
 

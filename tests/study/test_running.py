@@ -11,7 +11,7 @@ import pytest
 from support import XOR, environment, needs
 
 from neuralobj import compare, evaluate
-from neuralobj.study import recipes, running
+from neuralobj.study import running, training
 from neuralobj.tables.table import Table
 
 LINE = [(x, 1000 + 50 * x) for x in range(-12, 12)]
@@ -69,7 +69,9 @@ def double_or_die(recipe, numbers, advance):
 def test_a_worker_that_dies_loses_nothing(two_cores):
     table, numbers = Table.from_examples(XOR), list(range(200))
     with pytest.warns(UserWarning, match="a worker process was ended"):
-        found = running.run("", table, double_or_die, [recipes.PLAIN], numbers, running.SPARE_CORES)
+        found = running.run(
+            "", table, double_or_die, [training.PLAIN], numbers, running.SPARE_CORES
+        )
     assert found == [list(range(0, 400, 2))]
 
 
@@ -99,7 +101,7 @@ def test_ctrl_c_leaves_no_worker_and_no_complaint():
 def test_long_and_large_runs_say_so(monkeypatch, capsys, has_extra):
     def announced(fits):
         table = Table.from_examples(XOR)
-        running.run("", table, lambda _, items, __: items, [recipes.PLAIN], [0] * fits)
+        running.run("", table, lambda _, items, __: items, [training.PLAIN], [0] * fits)
         return capsys.readouterr().err
 
     monkeypatch.setattr(running.engine, "can_compile", lambda: has_extra)

@@ -14,9 +14,8 @@ from tools.coverage import covered
 
 from neuralobj.study import intervals
 from neuralobj.study.comparing import Comparison
-from neuralobj.study.curves import Course
 from neuralobj.study.evaluation import Evaluation, Outcome
-from neuralobj.study.recipes import PLAIN
+from neuralobj.study.training import PLAIN, Course
 from neuralobj.tables.table import Column, Table
 
 approx = pytest.approx

@@ -1,24 +1,28 @@
-"""Two ways to fit the assignment's net to some rows: its own, and one that generalises better.
+"""From scaled rows to trained nets: fitted by a recipe, or followed for their learning curves.
 
-Everything here, scaling included, sees the training rows alone.
+The assignment's recipe is the plain one, and the default generalises better. Everything here,
+scaling included, sees the training rows alone.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from neuralobj import engine, generator
+from neuralobj.backprop import A_GOOD_MINIMUM_ERROR
 from neuralobj.data import Examples
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_bool, check_int, check_settings
 from neuralobj.engine import Advance
-from neuralobj.errors import InputError
+from neuralobj.errors import InputError, InputTypeError
 from neuralobj.kernel import Vector
 from neuralobj.net import Net, Settings
-from neuralobj.options import with_options
+from neuralobj.options import DEFAULTS, with_options
 from neuralobj.study.folds import Rows, inner_folds
 from neuralobj.study.scales import Scales, encode, fit_scales
+from neuralobj.tables.sheet import Options
 from neuralobj.tables.table import Column, Table
 from neuralobj.two_layer import BIAS, random_net
 
@@ -82,6 +86,7 @@ FOR_CLASSES = Recipe(
 FOR_NUMBERS = FOR_CLASSES._replace(
     settings=FOR_CLASSES.settings | {"learning_rate": 3.0}, levels=(0.3, 0.7)
 )
+SETTINGS = list(PLAIN.settings | DEFAULTS)
 
 # When the default recipe stops. docs/evaluating.md gives the reasons.
 FEWEST_EPOCHS = 100
@@ -89,14 +94,23 @@ FEWEST_UPDATES = 20_000  # a small table may have more epochs than the recipe sa
 PATIENCE = 3  # go on until this many times the best epoch so far
 CLASS_SLACK = 1.1  # for classes, keep the latest nets whose error is within this of the least
 CLOSENESS = 3  # each look at the held-out error is a third further on than the last
+CURVE_CLOSENESS = 16  # and each point of a learning curve, a sixteenth
+
+
+def settings_in(keywords: Mapping[str, Any]) -> Settings:
+    """Those that are for the net, not yet checked. The rest are for reading the table."""
+    for name in keywords:
+        if name not in SETTINGS and name not in Options.__annotations__:
+            raise InputTypeError(f"there is no setting {name!r}; there are {', '.join(SETTINGS)}")
+    return {name: x for name, x in keywords.items() if name in SETTINGS and x is not None}
 
 
 def recipe_for(table: Table, plain: bool, settings: Settings) -> Recipe:
     """The recipe for this table's kind of target, with the user's settings in place of its own."""
     default = FOR_CLASSES if table.targets[0].labels else FOR_NUMBERS
     recipe = PLAIN if check_bool("plain", plain) else default
-    checked = {name: check_setting(name, value) for name, value in settings.items()}
-    return recipe._replace(settings=recipe.settings | checked, given=tuple(checked))
+    given = {name: check_setting(name, x) for name, x in settings.items()}
+    return recipe._replace(settings=recipe.settings | given, given=tuple(given))
 
 
 def check_setting(name: str, value: object) -> Any:
@@ -107,28 +121,22 @@ def fit(
     table: Table, recipe: Recipe, sets: list[tuple[Rows, int]], advance: Advance
 ) -> list[Fitted]:
     """Fit each (rows, seed). The amounts given to `advance` add up to one for each."""
-    if recipe.plain:
-        fits = _fit_lone_nets(table, recipe, sets, advance)
-    else:
-        fits = [_fit_committee(table, recipe, rows, seed, advance) for rows, seed in sets]
-    rows = (row for fitted in fits for net in fitted.nets for w in net.weights for row in w)
-    recipe.check_bounded(chain.from_iterable(rows))
-    return fits
-
-
-def _fit_lone_nets(
-    table: Table, recipe: Recipe, sets: list[tuple[Rows, int]], advance: Advance
-) -> list[Fitted]:
     scales, examples = zip(*(recipe.prepare(table.select(rows)) for rows, _ in sets))
-    nets = [recipe.new_net(its_examples, seed) for its_examples, (_, seed) in zip(examples, sets)]
-    epochs = recipe.settings["epochs"]
-    trained = engine.train_all(nets, examples, epochs, lambda done: advance(done / (epochs or 1)))
-    return [Fitted(its_scales, [net]) for its_scales, net in zip(scales, trained)]
+    if recipe.plain:
+        nets = map(recipe.new_net, examples, (seed for _, seed in sets))
+        epochs = recipe.settings["epochs"]
+        trained = engine.train_all(nets, examples, epochs, lambda n: advance(n / (epochs or 1)))
+        teams = [[net] for net in trained]
+    else:
+        teams = [_committee(table, recipe, x, *pair, advance) for x, pair in zip(examples, sets)]
+    recipe.check_bounded(x for net in chain(*teams) for row in chain(*net.weights) for x in row)
+    return list(map(Fitted, scales, teams))
 
 
-def _fit_committee(table: Table, recipe: Recipe, rows: Rows, seed: int, advance: Advance) -> Fitted:
+def _committee(
+    table: Table, recipe: Recipe, examples: Examples, rows: Rows, seed: int, advance: Advance
+) -> list[Net]:
     """Each net holds out another part of the rows. All stop where the held-out error is least."""
-    scales, examples = recipe.prepare(table.select(rows))
     order_seed, *seeds = generator.seeds(seed, 1 + recipe.nets)
     folds = inner_folds([table.groups[n] for n in rows], recipe.nets, order_seed)
     learned, held_out = (list(map(examples.select, side)) for side in zip(*folds))
@@ -151,4 +159,53 @@ def _fit_committee(table: Table, recipe: Recipe, rows: Rows, seed: int, advance:
         if done >= max(FEWEST_EPOCHS, PATIENCE * best_epoch):
             break
     advance(1 - before / (most or 1))
-    return Fitted(scales, kept)
+    return kept
+
+
+class Course(NamedTuple):
+    """How one net's training went. An error is the mean of the assignment's net_error."""
+
+    seed: int
+    training: Vector  # at each of `stops`, until it converged
+    held_out: Vector
+    converged_at: int | None  # the first stop at which the worst error was good enough
+    is_solved: bool  # whether every output ended nearer its target than 0.5
+
+
+def stops(epochs: int) -> list[int]:
+    return [0, *engine.checkpoints(epochs, CURVE_CLOSENESS)]
+
+
+def follow(
+    nets: list[Net], learned: Sequence[Examples], held_out: Sequence[Examples], advance: Advance
+) -> list[Course]:
+    """Without held-out rows, a net stops once it has converged."""
+    epochs, done = nets[0].settings["epochs"], 0
+    courses = [Course(net.settings["seed"], [], [], None, False) for net in nets]
+    for stop, trained in engine.train_together(nets, learned, epochs, stops(epochs)):
+        for n, (net, course) in enumerate(zip(trained, courses)):
+            if course.converged_at is not None:
+                continue
+            errors = _errors(net, learned[n])
+            course.training.append(fmean(errors))
+            if held_out:
+                course.held_out.append(fmean(_errors(net, held_out[n])))
+            elif all(error < A_GOOD_MINIMUM_ERROR for error in errors):
+                courses[n] = course._replace(converged_at=stop, is_solved=True)
+            elif stop == epochs:
+                courses[n] = course._replace(is_solved=_is_solved(net, learned[n]))
+        advance(len(nets) * (stop - done) / (epochs or 1))
+        done = stop
+        if all(course.converged_at is not None for course in courses):
+            break
+    advance(len(nets) * (1 - done / (epochs or 1)))
+    return courses
+
+
+def _errors(net: Net, examples: Examples) -> Vector:
+    return [error / 2 for error in engine.squared_errors(net, examples)]
+
+
+def _is_solved(net: Net, examples: Examples) -> bool:
+    pairs = zip(engine.outputs(net, examples.inputs), examples.targets.floats)
+    return all(c == 0.5 or abs(o - c) < abs(o - 0.5) for pair in pairs for o, c in zip(*pair))
