@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from neuralobj.checker.verdict import assert_matches, check
     from neuralobj.data.datasets import dataset
     from neuralobj.errors import InputError
+    from neuralobj.extras.saving import load_net
     from neuralobj.grader.grading import grade
-    from neuralobj.loading import load_net
     from neuralobj.single_layer import create_neural_net
     from neuralobj.study.comparing import compare
     from neuralobj.study.evaluation import evaluate
@@ -51,7 +51,7 @@ _HOMES = {
     "dataset": "data.datasets",
     "evaluate": "study.evaluation",
     "grade": "grader.grading",
-    "load_net": "loading",
+    "load_net": "extras.saving",
     "load_predictor": "study.predictor",
     "read_data": "tables.reading",
     "run_suite": "checker.suite",

@@ -6,27 +6,18 @@ What is asked of `engine` is that rule under kernel.train, for one net or for se
 """
 
 import operator
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from itertools import chain
 from typing import TypeVar
 
 from neuralobj import engine, generator, kernel, limits
 from neuralobj.data import Examples
 from neuralobj.data.columns import flatten, read_converted, read_step
-from neuralobj.data.examples import (
-    check_reachable,
-    read_examples,
-    read_vectors,
-    to_python,
-)
+from neuralobj.data.examples import check_reachable, read_examples, read_vectors, to_python
 from neuralobj.data.folds import hold_out, split
 from neuralobj.data.scaling import scale_data, scale_list
-from neuralobj.data.settings import (
-    check_int,
-    check_nonnegative,
-    check_seed,
-    check_size,
-)
+from neuralobj.data.settings import check_int, check_nonnegative, check_seed, check_size
 from neuralobj.data.signatures import Datum, ExampleData, MatrixData
 from neuralobj.errors import InputError
 from neuralobj.extras.progress import progress
@@ -107,17 +98,9 @@ def net_build(
         check_size(net.shapes, copies=restarts)
         starts = [random_net({**settings, "seed": its_seed}) for its_seed in seeds]
         # The best is trained a second time, which spares keeping every net's errors until the end.
-        net = _best_start(starts, examples, modulo)
-    with progress("Training", max_iterations) as advance:
-        training = engine.train_together([net], [examples], max_iterations, modulo, advance)
-        for iteration, trained in training:
-            net = trained[0]
-            if iteration % modulo == 0:
-                errors = _errors(net, examples)
-                advance(0)  # wipes the progress line
-                _report(iteration, errors, print_all_errors)
-                if max(errors) < A_GOOD_MINIMUM_ERROR:
-                    break
+        best, _ = _train(starts, examples, modulo)
+        net = starts[best]
+    _, net = _train([net], examples, modulo, partial(_report, print_all_errors))
     return net.weights
 
 
@@ -206,7 +189,7 @@ def _errors(net: Net, examples: Examples) -> list[float]:
     return [0.5 * error for error in engine.squared_errors(net, examples)]
 
 
-def _report(iteration: int, errors: list[float], print_all_errors: bool) -> None:
+def _report(print_all_errors: bool, iteration: int, errors: list[float]) -> None:
     if print_all_errors:
         for n, error in enumerate(errors, 1):
             print(f"Example {n}: error {format_float(error)}")
@@ -214,17 +197,24 @@ def _report(iteration: int, errors: list[float], print_all_errors: bool) -> None
     print(f"Iteration {iteration}: worst error {worst}, mean error {mean}")
 
 
-def _best_start(starts: list[Net], examples: Examples, modulo: int) -> Net:
-    """The first to converge, or else the one that ends with the lowest worst error."""
-    iterations, best = starts[0].settings["epochs"], 0
-    with progress("Trying the starts", len(starts) * iterations) as advance:
-        for_each = [examples] * len(starts)
-        for _, nets in engine.train_together(starts, for_each, iterations, modulo, advance):
-            worst = [max(_errors(net, examples)) for net in nets]
+def _train(
+    nets: list[Net], examples: Examples, modulo: int, report: Callable[..., None] | None = None
+) -> tuple[int, Net]:
+    """The first net to converge, or else the one with the lowest worst error; and its place."""
+    iterations, best = nets[0].settings["epochs"], 0
+    stops = chain(range(modulo, iterations, modulo), [iterations] if iterations else [])
+    with progress("Training" if report else "Trying the starts", len(nets) * iterations) as advance:
+        training = engine.train_together(nets, [examples] * len(nets), iterations, stops, advance)
+        for iteration, nets in training:
+            errors = [_errors(net, examples) for net in nets]
+            worst = list(map(max, errors))
             best = worst.index(min(worst))
+            if report and iteration % modulo == 0:
+                advance(0)  # wipes the progress line
+                report(iteration, errors[best])
             if worst[best] < A_GOOD_MINIMUM_ERROR:
                 break
-    return starts[best]
+    return best, nets[best]
 
 
 def _held_out_error(

@@ -6,7 +6,7 @@ No function changes its arguments, and every one verifies their shapes.
 import decimal
 import operator
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from neuralobj.data.examples import as_list
@@ -48,23 +48,16 @@ def _shapes(*matrices: Matrix) -> list[str]:
     return [f"{len(matrix)} by {len(matrix[0])}" for matrix in matrices]
 
 
-def _alike(caller: str, *matrices: Matrix) -> list[Matrix]:
+def _map(caller: str, function: Callable[..., Any], *matrices: Matrix) -> Matrix:
     verified = [_verified(caller, matrix) for matrix in matrices]
     shapes = _shapes(*verified)
     if len(set(shapes)) != 1:
         raise InputError(f"in {caller}: the matrices differ in shape: {', '.join(shapes)}")
-    return verified
-
-
-def _map(caller: str, function: Callable[..., Any], *matrices: Matrix) -> Matrix:
-    return [list(map(function, *rows)) for rows in zip(*_alike(caller, *matrices))]
+    return [list(map(function, *rows)) for rows in zip(*verified)]
 
 
 def _fold(caller: str, operation: Callable[[Any, Any], Any], *matrices: Matrix) -> Matrix:
-    result, *others = _alike(caller, *matrices)
-    for other in others:
-        result = [list(map(operation, *rows)) for rows in zip(result, other)]
-    return result
+    return reduce(partial(_map, caller, operation), matrices)
 
 
 def map_m(function: Callable[..., Any], *matrices: Matrix) -> Matrix:

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from neuralobj.data import Examples
 
 Settings = dict[str, Any]  # a factory's arguments by name, checked
+Shapes = tuple[tuple[int, int], ...]  # the rows and columns of some matrices
+
+
+def shapes_of(matrices: Weights) -> Shapes:
+    return tuple([(len(w), len(w[0])) for w in matrices])
 
 
 class Net(NamedTuple):
@@ -40,9 +45,8 @@ class Net(NamedTuple):
         return bool(self.settings.get("shuffle"))
 
     @property
-    def shapes(self) -> list[tuple[int, int]]:
-        """The rows and columns of each matrix of weights."""
-        return [(len(w), len(w[0])) for w in self.weights]
+    def shapes(self) -> Shapes:
+        return shapes_of(self.weights)
 
     @property
     def matrices(self) -> Weights:

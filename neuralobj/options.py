@@ -10,10 +10,8 @@
 import operator
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import chain
 from typing import Any
 
-from neuralobj.generator import random_matrix
 from neuralobj.kernel import (
     Matrix,
     Vector,
@@ -86,7 +84,7 @@ def with_options(net: Net) -> Net:
     bias, output_bias, momentum, decay = (DEFAULTS | options).values()
     net = net._replace(settings=settings, bias=(bias,))
     if output_bias:
-        net = with_output_bias(_with_wider_w(net))
+        net = with_output_bias(net)
     if momentum or decay:
         zeros = ([[0.0] * columns for _ in range(rows)] for rows, columns in net.shapes)
         net = net._replace(changes=tuple(zeros))
@@ -100,15 +98,6 @@ def with_output_bias(net: Net) -> Net:
     """The net, made to put its bias before h. W must have a column for that."""
     net = net.with_settings(output_bias=True)
     return net._replace(forward=_given(forward, inner_bias=net.bias))
-
-
-def _with_wider_w(net: Net) -> Net:
-    """The net as if W had been drawn with one more column."""
-    (v, w), generator = net.weights, [net.random]
-    drawn = list(chain(*w, *random_matrix(len(w), 1, net.settings["initial_bounds"], generator)))
-    width = 1 + len(w[0])
-    w = [drawn[start : start + width] for start in range(0, len(drawn), width)]
-    return net._replace(weights=[v, w], random=generator[0])
 
 
 @lru_cache

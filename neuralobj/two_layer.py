@@ -12,7 +12,6 @@ from neuralobj.generator import random_matrix
 from neuralobj.kernel import Vector, Weights, activate, adjusted, hidden_deltas, output_deltas
 from neuralobj.messages import create_object
 from neuralobj.net import Net, Settings
-from neuralobj.options import with_options
 
 if TYPE_CHECKING:
     from neuralobj.data.signatures import NetObject
@@ -52,22 +51,20 @@ def create_two_layer_net(
     options = check_settings(
         bias=bias, output_bias=output_bias, momentum=momentum, weight_decay=weight_decay
     )
+    if (bias, output_bias, momentum, weight_decay) == (BIAS, False, 0, 0):
+        return create_object(random_net(settings))
+    from neuralobj.options import with_options
+
     return create_object(with_options(random_net(settings | options)))
-
-
-def shapes(settings: Settings) -> list[tuple[int, int]]:
-    """The rows and columns of V, whose first column weighs the bias, and of W."""
-    n_in, n_hidden, n_out = settings["n_in"], settings["n_hidden"], settings["n_out"]
-    return [(n_hidden, 1 + n_in), (n_out, n_hidden)]
 
 
 def random_net(settings: Settings) -> Net:
     """V is drawn first, and then W. The shuffles go on with the same generator."""
-    v_shape, w_shape = shapes(settings)
-    check_size([v_shape, w_shape])
-    generator = [settings["seed"]]
-    v = random_matrix(*v_shape, settings["initial_bounds"], generator)
-    w = random_matrix(*w_shape, settings["initial_bounds"], generator)
+    n_in, n_hidden, n_out = settings["n_in"], settings["n_hidden"], settings["n_out"]
+    check_size([(n_hidden, 1 + n_in), (n_out, n_hidden)])
+    generator, bounds = [settings["seed"]], settings["initial_bounds"]
+    v = random_matrix(n_hidden, 1 + n_in, bounds, generator)  # its first column weighs the bias
+    w = random_matrix(n_out, n_hidden + settings.get("output_bias", 0), bounds, generator)
     return Net(
         "create_two_layer_net", settings, backpropagation, [v, w], bias=(BIAS,), random=generator[0]
     )

@@ -7,7 +7,7 @@ from support import ROOT
 
 PACKAGE = ROOT / "neuralobj"
 BOTTOM_UP = """errors limits scheme generator kernel data.__init__ net options data engine
-    extras.__init__ extras.progress messages single_layer two_layer extras session loading matrix
+    extras.__init__ extras.progress messages single_layer two_layer extras session matrix
     backprop tables study programs checker grader cli __main__""".split()  # noqa: SIM905
 
 

@@ -23,7 +23,7 @@ SATURATED_SHARE = 0.75  # of the hidden units; a few escape, where weights happe
 LARGEST_SCALED = 10  # an input up to this is not what saturates them
 EXAMPLES_TRIED = 100  # spread evenly over the data
 
-_LISTS = {list, tuple}
+_LISTS, _PLAIN = {list, tuple}, {float, int, bool}
 _TOO_LONG = 10**limits.DIGITS
 
 
@@ -83,27 +83,17 @@ def _vector(value: Any, width: int | None, noun: str) -> list[Number]:
     return numbers
 
 
-def is_finite_vector(items: Sequence[Any], width: int) -> bool:
-    """A quick test that passes most vectors. One that fails it needs a closer look."""
-    if len(items) != width or not set(map(type, items)) <= {float, int}:
-        return False
-    try:
-        return math.isfinite(math.fsum(items))
-    except (OverflowError, ValueError):
-        return False
-
-
 def _ordinary(rows: Sequence[Any], width: int | None, prefix: Sequence[float]) -> Vectors | None:
     """The rows packed, if they are lists of finite numbers. All the loops here run in C."""
     kinds = set(map(type, rows))
     if len(kinds) == 1 and hasattr(rows[0], "tolist"):
         rows = list(map(type(rows[0]).tolist, rows))
         kinds = set(map(type, rows))
-    if kinds <= {float, int}:
+    if kinds <= _PLAIN:
         rows = list(zip(rows))
     elif not kinds <= _LISTS:
         return None
-    if not rows[0] or not set(map(type, chain.from_iterable(rows))) <= {float, int, bool}:
+    if not rows[0] or not set(map(type, chain.from_iterable(rows))) <= _PLAIN:
         return None
     try:
         vectors = Vectors(rows, width or len(rows[0]), prefix)
@@ -116,7 +106,7 @@ def read_vectors(
     rows: Sequence[Any], width: int | None, label: str, noun: str, prefix: Sequence[float] = ()
 ) -> Vectors:
     """Rows of `width` numbers, or as wide as the first. An error starts like "example 3"."""
-    if vectors := _ordinary(rows, width, prefix):
+    if (vectors := _ordinary(rows, width, prefix)) is not None:
         return vectors
     checked = []
     for n, row in enumerate(rows, 1):

@@ -64,13 +64,6 @@ def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
     yield from _sparing_exact_weights(net, examples, epochs)
 
 
-def trained(net: Net, examples: Examples, epochs: int) -> Net:
-    """The net at the end of `train`."""
-    for so_far in train(net, examples, epochs):
-        net = so_far
-    return net
-
-
 def outputs(net: Net, inputs: Vectors) -> Matrix:
     """The net's forward pass for each input vector, with an Exact where Scheme has one."""
     rows = range(len(inputs))

@@ -19,10 +19,9 @@ from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import unrolled
-from neuralobj.engine.recording import Shapes, shapes_of
 from neuralobj.errors import InputError, shorten
 from neuralobj.kernel import Matrix, Rule, Vector, Weights
-from neuralobj.net import Net
+from neuralobj.net import Net, Shapes, shapes_of
 
 Step = Callable[[list[Net], int], list[Net]]  # trains some nets for some epochs
 

@@ -6,10 +6,6 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any
 
-from neuralobj.kernel import Weights
-
-Shapes = tuple[tuple[int, int], ...]  # each matrix's rows and columns, on which a record depends
-
 _clock = count()
 
 
@@ -51,10 +47,6 @@ class Recorded:
     __and__, __rand__ = _operator("&")
     __xor__, __rxor__ = _operator("^")
     __rshift__, __rrshift__ = _operator(">>")
-
-
-def shapes_of(weights: Weights) -> Shapes:
-    return tuple([(len(w), len(w[0])) for w in weights])
 
 
 def operations(results: Iterable[Any]) -> list[Recorded]:

@@ -14,7 +14,7 @@ from neuralobj.data.settings import count_weights
 from neuralobj.engine import threads
 from neuralobj.engine.floats import Trainer, can_compile
 from neuralobj.engine.threads import cores as cores
-from neuralobj.net import Net
+from neuralobj.net import Net, shapes_of
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -28,10 +28,10 @@ def _groups(nets: Sequence[Net]) -> list[list[int]]:
     """Which nets train together. They are alike, and there are groups enough for every core."""
     kinds: dict[Hashable, list[int]] = defaultdict(list)
     for n, net in enumerate(nets):
-        kinds[net.rule, net.rate, tuple(net.shapes)].append(n)
+        kinds[net.rule, net.rate, net.shapes].append(n)
     groups, share = [], threads.cores()
     for alike in kinds.values():
-        weights = count_weights((len(w), len(w[0])) for w in nets[alike[0]].matrices)
+        weights = count_weights(shapes_of(nets[alike[0]].matrices))
         lanes = next((lanes for lanes in LANES if lanes * weights <= FIRST_CACHE), 1)
         parts = split(len(alike), share * math.ceil(len(alike) / lanes / share))
         groups += [alike[part.start : part.stop] for part in parts if part]
@@ -61,15 +61,10 @@ def train_together(
     nets: list[Net],
     examples: Sequence[Examples],
     epochs: int,
-    stops: Iterable[int] | int,
+    stops: Iterable[int],
     advance: Callable[[float], None] = lambda _: None,
 ) -> Iterator[tuple[int, list[Net]]]:
-    """Trains all the nets at once, and yields the epochs so far and the nets at each of the stops.
-
-    These are given as counts of epochs, or as the step between them with a last one at `epochs`.
-    """
-    if isinstance(stops, int):
-        stops = chain(range(stops, epochs, stops), [epochs] if epochs else [])
+    """Trains all the nets at once. At each stop, a count of epochs, it yields that and the nets."""
     groups, done = _groups(nets), 0
     trainers = [
         Trainer([nets[n] for n in group], [examples[n] for n in group], epochs, len(groups))

@@ -11,9 +11,10 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from neuralobj.engine.recording import Recorded, Shapes, operations, shapes_of
+from neuralobj.engine.recording import Recorded, operations
 from neuralobj.generator import Generator
 from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights, turns
+from neuralobj.net import Shapes, shapes_of
 from neuralobj.scheme.numbers import exp
 
 KEPT = 16  # unrolled functions

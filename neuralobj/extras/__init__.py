@@ -1,17 +1,18 @@
 """The messages beyond the assignment. Each is a plain function of a net and data.
 
 This file is the table of all the messages. A function's module is loaded when its message is sent.
+The function returns the net as it then is, or yields lines to print, or else returns the answer.
 """
 
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from types import GeneratorType
 from typing import Any, NamedTuple
 
 from neuralobj.errors import InputError, InputTypeError, listed, shorten
-from neuralobj.net import Net
+from neuralobj.net import Net, Settings
 
-RETURNS, PRINTS, CHANGES = "a value to return", "lines to print", "the net as it then is"
 DATA_MEMBERS = "data members"  # a message for the tools, which no session can spell
 LONGEST_TYPO = 50  # characters; comparing longer text is slow, and finds nothing
 
@@ -20,7 +21,6 @@ class Message(NamedTuple):
     data: str  # what goes with it
     help: str
     function: str = ""  # as module.name in this folder; 'train' and 'test' are in the closure
-    gives: str = RETURNS
     options: tuple[str, ...] = ()  # each as an example
 
 
@@ -41,17 +41,17 @@ MESSAGES = {
     "plot": Message("data", "Returns a matplotlib figure of what the net has learned.",
                     "plots.plot"),
     "trace": Message("data", "Prints every number of the next epoch, and changes nothing.",
-                     "trace.lines", PRINTS, ("working=True",)),
+                     "trace.lines", ("working=True",)),
     "weights": Message("", "Returns a copy of W, or of [V, W], with one row a unit.",
                        "state.weights"),
     "set-weights": Message("weights", "Replaces the weights, and nothing else.",
-                           "state.set_weights", CHANGES),
+                           "state.set_weights"),
     "reset": Message("", "Starts again. A two-layer net may take another seed.",
-                     "state.reset", CHANGES, ("seed=7",)),
+                     "state.reset", ("seed=7",)),
     "copy": Message("", "Returns a separate net in the same state. Python's deepcopy cannot.",
                     "state.copy"),
     "save": Message("path", "Writes JSON that load_net(path) reads back.", "saving.save"),
-    "help": Message("", "Prints this.", "state.help_lines", PRINTS),
+    "help": Message("", "Prints this.", "state.help_lines"),
 }
 # fmt: on
 
@@ -61,11 +61,11 @@ def send(
 ) -> tuple[Net, Any]:
     """The net after a message, and the answer to it."""
     result = _function(name)(net, data, **options)
-    if MESSAGES[name].gives == PRINTS:
+    if isinstance(result, GeneratorType):
         for line in result:
             say(line)
         return net, None
-    return (result, None) if MESSAGES[name].gives == CHANGES else (net, result)
+    return (result, None) if isinstance(result, Net) else (net, result)
 
 
 @cache
@@ -103,17 +103,13 @@ def _call(name: str, *options: str) -> str:
     return f"N({', '.join(filter(None, [repr(name), MESSAGES[name].data, *options]))})"
 
 
-def factory_call(net: Net) -> str:
-    """The call that made the net."""
-    arguments = (
-        f"{value}" if name.startswith("n_") else f"{name}={value}"
-        for name, value in net.settings.items()
-    )
-    return f"{net.factory}({', '.join(arguments)})"
+def factory_call(factory: str, settings: Settings) -> str:
+    arguments = (f"{x}" if name.startswith("n_") else f"{name}={x}" for name, x in settings.items())
+    return f"{factory}({', '.join(arguments)})"
 
 
 def help_text(net: Net) -> str:
-    return f"{factory_call(net)}\n\n{_table()}"
+    return f"{factory_call(net.factory, net.settings)}\n\n{_table()}"
 
 
 @cache
@@ -128,7 +124,7 @@ def _table() -> str:
 
 def add_help(dispatch: Callable[..., object], net: Net) -> None:
     """Make repr() show the call that made the net, and help() its messages too."""
-    dispatch.__qualname__ = factory_call(net)
+    dispatch.__qualname__ = factory_call(net.factory, net.settings)
     dispatch.__doc__ = help_text(net)
 
 

@@ -2,16 +2,21 @@
 
 import io
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any, NamedTuple
 
 from neuralobj.data import Examples
-from neuralobj.data.examples import examples_for, is_number, read_pairs, unreachable_target
-from neuralobj.data.scaling import scale_data
+from neuralobj.data.examples import (
+    examples_for,
+    is_number,
+    read_pairs,
+    to_python,
+    unreachable_target,
+)
 from neuralobj.data.settings import count_weights
 from neuralobj.errors import InputError
+from neuralobj.extras import factory_call
 from neuralobj.extras.causes import Evidence
 from neuralobj.extras.state import FACTORIES
 from neuralobj.messages import create_object, data_members
@@ -23,6 +28,7 @@ SHARES_FOR_STATE = 5  # of the budget, for training on as before; every other tr
 LONGEST_LITERAL = 200  # characters of data in a line
 
 AS_BEFORE, LOWER_RATE = "more epochs", "a lower rate"
+SCALING = "from neuralobj.backprop import scale_data"
 
 
 class Trial(NamedTuple):
@@ -60,54 +66,31 @@ def run_trials(net: Net, data: Any, examples: Examples) -> tuple[list[Outcome], 
         if trial.idea == AS_BEFORE:
             allowed = max(allowed, an_epoch(net))
         with suppress(InputError):  # the net may refuse this data, or these settings
-            names = _set_up(trial, net, data) if allowed >= an_epoch(net) else None
-            cost = an_epoch(data_members(names["N"]) if names else net)
+            names = {"N": create_object(net), "data": data, net.factory: FACTORIES[net.factory]}
+            if allowed >= an_epoch(net):
+                exec(trial.setup, names)
+            cost = an_epoch(data_members(names["N"]))
             epochs = min(trial.epochs, allowed // cost)
-            if names and epochs >= trial.fewest:
-                advice = _train(trial, net, names, epochs)
-                was_cut = epochs < trial.epochs
-                outcomes.append(Outcome(trial.idea, epochs, was_cut, advice, _missed(names)))
+            if epochs >= trial.fewest:
+                outcomes.append(_train(trial, names, epochs))
                 budget -= epochs * cost
             else:
                 no_room += 1
     return outcomes, no_room
 
 
-def _set_up(trial: Trial, net: Net, data: Any) -> dict[str, Any]:
+def _train(trial: Trial, names: dict[str, Any], epochs: int) -> Outcome:
     """The very text that the user gets is what runs. Only its printing goes elsewhere."""
-    out = io.StringIO()
-
-    def quiet(factory: Callable[..., Any], *sizes: int, **options: object) -> Any:
-        return create_object(data_members(factory(*sizes, **options)), out)
-
-    names: dict[str, Any] = {name: partial(quiet, factory) for name, factory in FACTORIES.items()}
-    names |= {"N": create_object(net, out), "data": data, "scale_data": scale_data}
-    exec(trial.setup, names)
-    return names
-
-
-def _train(trial: Trial, net: Net, names: dict[str, Any], epochs: int) -> Advice:
-    options = f", epochs={epochs}" if epochs != data_members(names["N"]).settings["epochs"] else ""
+    ready = data_members(names["N"])
+    options = f", epochs={epochs}" if epochs != ready.settings["epochs"] else ""
     options += f", learning_rate={trial.rate:.3g}" if trial.rate is not None else ""
-    training = f"N('train', data{options})"
+    training, names["N"] = f"N('train', data{options})", create_object(ready, io.StringIO())
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exec(training, names)
-    code = "; ".join(filter(None, [*_imports(net, trial.setup), trial.setup, training]))
-    return Advice(code, names["N"]("error", names["data"]))
-
-
-def _missed(names: dict[str, Any]) -> int:
-    net = data_members(names["N"])
-    return len(Evidence(net, examples_for(net, names["data"])).missed)
-
-
-def _imports(net: Net, code: str) -> Iterator[str]:
-    """Of the names that the user cannot be expected to have."""
-    if "scale_data" in code:
-        yield "from neuralobj.backprop import scale_data"
-    if "create_two_layer_net" in code and net.exact:
-        yield "from neuralobj import create_two_layer_net"
+    seen = Evidence(data_members(names["N"]), examples_for(ready, names["data"]))
+    advice = Advice(f"{trial.setup}; {training}" if trial.setup else training, seen.error)
+    return Outcome(trial.idea, epochs, epochs < trial.epochs, advice, len(seen.missed))
 
 
 def _trials(net: Net, data: Any, examples: Examples) -> Iterator[Trial]:
@@ -122,11 +105,11 @@ def _trials(net: Net, data: Any, examples: Examples) -> Iterator[Trial]:
     yield Trial("a new start at a lower rate", anew, "N('reset')", net.rate / 10)
     as_pairs = _as_pairs(data, examples)
     if unreachable_target(examples):
-        setup = "data = scale_data(data); N('reset')"
+        setup = f"{SCALING}; data = scale_data(data); N('reset')"
         yield Trial("scaled data (new rows then need scaling too)", anew, setup)
     elif as_pairs is not None:
-        scaled = "data = [(new[0], old[1]) for new, old in zip(scale_data(data), data)]"
-        setup = f"{as_pairs}{scaled}; N('reset')"
+        scaled = "data = [(i, c) for (i, _), (_, c) in zip(scale_data(data), data)]"
+        setup = f"{SCALING}; {as_pairs}{scaled}; N('reset')"
         yield Trial("scaled inputs (new ones then need scaling too)", anew, setup)
     if net.exact:
         yield from _other_single_layers(net, data, as_pairs, anew)
@@ -138,14 +121,15 @@ def _trials(net: Net, data: Any, examples: Examples) -> Iterator[Trial]:
 def _other_single_layers(net: Net, data: Any, as_pairs: str | None, epochs: int) -> Iterator[Trial]:
     n_in, n_out = net.settings["n_in"], net.settings["n_out"]
     # A lone number serves as a vector of one.
-    lone = {False} if as_pairs else set(map(is_number, read_pairs(data)[0]))
+    lone = {False} if as_pairs else {is_number(to_python(i)) for i in read_pairs(data)[0]}
     if as_pairs is not None and len(lone) == 1:
         constant = f"data = [((1, {'i' if True in lone else '*i'}), c) for i, c in data]"
         wider = _new(net.factory, net.settings | {"n_in": n_in + 1})
         yield Trial("a constant input", epochs, f"{as_pairs}{constant}; {wider}")
     two = {"n_in": n_in, "n_hidden": max(4, n_in), "n_out": n_out, "seed": 1}
-    its_epochs = _defaults("create_two_layer_net")["epochs"]
-    yield Trial("a second layer", its_epochs, _new("create_two_layer_net", two))
+    factory = "create_two_layer_net"
+    setup = f"from neuralobj import {factory}; {_new(factory, two)}"
+    yield Trial("a second layer", _defaults(factory)["epochs"], setup)
 
 
 def _other_nets(net: Net, epochs: int) -> Iterator[Trial]:
@@ -174,10 +158,8 @@ def _as_pairs(data: Any, examples: Examples) -> str | None:
 
 
 def _new(factory: str, settings: Settings) -> str:
-    defaults = _defaults(factory)
-    sizes = [str(value) for name, value in settings.items() if name not in defaults]
-    options = [f"{name}={x}" for name, x in settings.items() if defaults.get(name, x) != x]
-    return f"N = {factory}({', '.join(sizes + options)})"
+    given = {name: x for name, x in settings.items() if _defaults(factory).get(name) != x}
+    return f"N = {factory_call(factory, given)}"
 
 
 def _defaults(factory: str) -> Settings:

@@ -1,19 +1,35 @@
 """The messages that return what a net makes of some inputs."""
 
+from collections.abc import Iterable
+
 from neuralobj import engine
 from neuralobj.data import Examples
-from neuralobj.data.examples import examples_for
-from neuralobj.data.for_net import inputs_for
+from neuralobj.data.examples import (
+    as_list,
+    examples_for,
+    is_number,
+    parse_if_text,
+    read_vectors,
+    to_python,
+)
 from neuralobj.errors import InputError
 from neuralobj.kernel import Matrix, Vector, forward
 from neuralobj.net import Net
 
 
 def predict(net: Net, data: object) -> Vector | Matrix:
-    inputs, is_one_vector = inputs_for(net, data)
+    """The outputs for a list of input vectors, or for one. A flat list is one."""
+    data = to_python(parse_if_text(data))
+    items = [data] if is_number(data) else as_list(data, "an input vector, or a list of them")
+    is_one = not items or isinstance(items[0], (float, int, str)) or not isinstance(items[0], Iterable)
+    rows = [items] if is_one else items
+    match rows[0]:
+        case [list() | tuple(), _]:
+            raise InputError("expected inputs alone, as in [inputs for inputs, targets in data]")
+    inputs = read_vectors(rows, net.settings["n_in"], "vector", "input", net.bias)
     outputs = engine.outputs(net, inputs)
     floats = engine.as_floats(outputs) if net.exact else outputs
-    return floats[0] if is_one_vector else floats
+    return floats[0] if is_one else floats
 
 
 def hidden(net: Net, data: object) -> Vector | Matrix:

@@ -12,7 +12,7 @@ from neuralobj.data import Examples
 from neuralobj.errors import listed
 from neuralobj.extras.answers import first_layer
 from neuralobj.extras.separation import cancelling
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.kernel import Vector
 from neuralobj.net import Net
 from neuralobj.options import inner_bias
 from neuralobj.scheme.numbers import from_scheme
@@ -39,11 +39,10 @@ class Evidence:
         self.net, self.given = net, examples.inputs.given
         self.inputs = [i[len(net.bias) :] for i in examples.inputs.floats]
         self.targets = examples.targets.floats
-        self.outputs = engine.as_floats(engine.outputs(net, examples.inputs))
-        has_hidden = len(net.weights) == 2
-        self.hidden: Matrix = (
-            engine.outputs(first_layer(net), examples.inputs) if has_hidden else []
-        )
+        outputs = engine.outputs(net, examples.inputs)
+        self.outputs = engine.as_floats(outputs)
+        self.error = float(engine.average_error(examples.targets, outputs))
+        self.hidden = engine.outputs(first_layer(net), examples.inputs) if net.weights[1:] else []
         misses = list(map(_distance, self.targets, self.outputs))
         self.worst_first = sorted(examples.rows, key=lambda n: -misses[n])
         self.missed = [n for n in self.worst_first if misses[n] > LEARNED]
@@ -69,7 +68,7 @@ def _conflicts(seen: Evidence) -> Iterator[Cause]:
         alike[i].append(n)
     for i in dict.fromkeys(seen.given[n] for n in seen.missed):
         if len({tuple(seen.targets[n]) for n in alike[i]}) > 1:
-            text = "The inputs of {} are the same, but not the targets. No net can fit them all."
+            text = "The inputs of {} are the same, but not the targets. No net fits them exactly."
             yield _cause("conflict", alike[i], text)
 
 
@@ -99,11 +98,12 @@ def _proof_text(seen: Evidence, j: int, multiples: dict[int, Fraction]) -> str:
         return f"{claim}: no plane through the origin parts them."
     least = min(map(abs, multiples.values()))
     sides: dict[bool, list[str]] = {True: [], False: []}
-    for n, multiple in multiples.items():
-        times = f"{float(abs(multiple) / least):.3g} * " if abs(multiple) != least else ""
-        sides[multiple > 0].append(f"{times}inputs {n + 1}")
+    sizes = {n: float(abs(multiple) / least) for n, multiple in multiples.items()}
+    for n, size in sizes.items():
+        sides[multiples[n] > 0].append(f"{size:.3g} * ".removeprefix("1 * ") + f"inputs {n + 1}")
+    is_rounded = not all(math.isclose(size, float(f"{size:.3g}")) for size in sizes.values())
     equation = " = ".join(" + ".join(terms) or "0" for terms in sides.values())
-    return f"{claim}, since {equation}, and the weighted sums follow suit."
+    return f"{claim}, since {'roughly ' * is_rounded}{equation}, and the weighted sums follow suit."
 
 
 def _silent_hidden(seen: Evidence) -> Iterator[Cause]:

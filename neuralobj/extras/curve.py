@@ -1,12 +1,15 @@
 """The learning curve, had by playing a net's latest training again."""
 
+from bisect import bisect
+from functools import partial
+
 from neuralobj import engine
 from neuralobj.data import Examples
 from neuralobj.data.examples import examples_for
 from neuralobj.extras.answers import error_on
 from neuralobj.net import History, Net
 
-POINTS = 200
+POINTS = 200  # at most, after the first; they are closest at the start
 
 
 def curve(net: Net, data: object) -> list[tuple[int, float]]:
@@ -25,21 +28,14 @@ def learning_curve(net: Net, examples: Examples) -> list[tuple[int, float]]:
         rates.setdefault(past.since - first, past.rate)  # the latest, if a call had no epochs
         past = past.earlier
     epochs = net.epochs_done - first
-    points, curve = set(_spread(epochs)), []
+    spread = partial(engine.checkpoints, epochs)
+    closeness = bisect(range(1, POINTS + 1), POINTS, key=lambda closeness: len(spread(closeness)))
+    points, curve = {0, *spread(closeness)}, []
     for stop in sorted(points | rates.keys()):
-        replay = engine.trained(replay, learned, first + stop - replay.epochs_done)
+        for so_far in engine.train(replay, learned, first + stop - replay.epochs_done):
+            replay = so_far
         if stop in rates:
             replay = replay.with_settings(learning_rate=rates[stop])
         if stop in points:
             curve.append((stop, error_on(replay, examples)))
     return curve
-
-
-def _spread(epochs: int) -> list[int]:
-    """From 0 to `epochs`: all of them, or else POINTS that are closest at the start."""
-    points = [0]
-    while points[-1] < epochs:
-        last, left = points[-1], POINTS + 1 - len(points)
-        growth = (epochs / last) ** (1 / left) if last else 1  # which would arrive just in time
-        points.append(max(last + 1, round(last * growth)))
-    return points

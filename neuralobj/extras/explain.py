@@ -1,6 +1,7 @@
 """The 'explain' message: what state a net is in, why, and what has been seen to help."""
 
 import math
+import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +10,6 @@ from typing import Any
 from neuralobj.data.examples import read_examples
 from neuralobj.errors import counted
 from neuralobj.extras.advice import AS_BEFORE, LOWER_RATE, Advice, Outcome, run_trials
-from neuralobj.extras.answers import error_on
 from neuralobj.extras.causes import LEARNED, Cause, Evidence, find_causes, shown
 from neuralobj.kernel import Vector
 from neuralobj.net import Net
@@ -36,16 +36,16 @@ def explain(net: Net, data: Any) -> Explanation:
     examples = read_examples(data, net.settings["n_in"], net.settings["n_out"], net.bias)
     if isinstance(data, Iterator):  # it is spent, and each trial needs it
         data = list(zip(examples.inputs.given, examples.targets.given))
-    seen, error = Evidence(net, examples), error_on(net, examples)
+    seen = Evidence(net, examples)
     causes = find_causes(seen)
     outcomes, no_room = run_trials(net, data, examples) if seen.missed else ([], 0)
-    to_beat = math.inf if math.isnan(error) else PROGRESS * error
+    to_beat = PROGRESS * seen.error if math.isfinite(seen.error) else sys.float_info.max
     helped = [outcome for outcome in outcomes if outcome.advice.error <= to_beat]
     helped.sort(key=lambda outcome: outcome.advice.error)
     state, reason = _state(seen, outcomes, helped)
 
     missed = f"{len(seen.missed)} of {counted(len(seen.inputs), 'example')}"
-    lines = [f"Error {error:.3g}, with {missed} off by more than {LEARNED}.", ""]
+    lines = [f"Error {seen.error:.3g}, with {missed} off by more than {LEARNED}.", ""]
     lines += [*_table(seen, causes), "", *_wrapped(f"State: {state}. {reason}")]
     for cause in causes:
         lines += _wrapped(f"Cause [{cause.id}]: {cause.text}")

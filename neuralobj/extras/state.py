@@ -1,11 +1,11 @@
 """The messages that show, replace or copy a net's data members."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from neuralobj.data.examples import is_number
-from neuralobj.data.for_net import weights_for
+from neuralobj.data.examples import as_list, check_number, is_number, parse_if_text, read_matrix
 from neuralobj.data.signatures import NetObject
-from neuralobj.errors import InputError
+from neuralobj.errors import InputError, counted
 from neuralobj.extras import help_text
 from neuralobj.kernel import Matrix, Weights
 from neuralobj.messages import create_object, data_members
@@ -25,7 +25,17 @@ def weights(net: Net, _: object) -> Matrix | Weights:
 
 
 def set_weights(net: Net, data: object) -> Net:
-    return net._replace(weights=weights_for(net, data), history=None)
+    """From W alone, or from [V, W]."""
+    data = parse_if_text(data)
+    if net.exact:
+        rows = read_matrix(data, "W", *net.shapes[0]).given
+        new: list[Any] = [[list(map(check_number, row)) for row in rows]]
+    else:
+        parts = as_list(data, "the weights as [V, W]")
+        if len(parts) != 2:
+            raise InputError(f"the weights have {counted(len(parts), 'part')}; expected [V, W]")
+        new = [read_matrix(w, name, *size).floats for w, name, size in zip(parts, "VW", net.shapes)]
+    return net._replace(weights=new, history=None)
 
 
 def reset(net: Net, data: object, seed: object = None) -> Net:
@@ -42,5 +52,5 @@ def copy(net: Net, _: object) -> NetObject:
     return create_object(net)
 
 
-def help_lines(net: Net, _: object) -> list[str]:
-    return help_text(net).splitlines()
+def help_lines(net: Net, _: object) -> Iterator[str]:
+    yield help_text(net)

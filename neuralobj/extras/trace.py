@@ -1,12 +1,12 @@
 """The 'trace' message: every number of one epoch, update by update."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
 from neuralobj.data import Examples
 from neuralobj.data.examples import check_learnable, examples_for
 from neuralobj.data.settings import check_bool
-from neuralobj.extras.working import Formulas
+from neuralobj.extras.working import Formulas, Quantities, Start
 from neuralobj.kernel import (
     Matrix,
     Vector,
@@ -22,26 +22,16 @@ from neuralobj.options import inner_bias
 from neuralobj.scheme.numbers import rows_to_scheme
 from neuralobj.scheme.printer import format_vector
 
-Quantities = dict[str, Matrix]
-
-
-class Update(NamedTuple):
-    example: int  # from 1
-    matrices: Weights  # as they were before it
-    i: Vector
-    c: Vector
-    numbers: Quantities
-
 
 def lines(net: Net, data: object, working: object = False) -> Iterator[str]:
     examples = examples_for(net, data)
-    formulas = _formulas(net) if check_bool("working", working) else None
+    formulas = Formulas(net, partial(_update, net)) if check_bool("working", working) else None
     check_learnable(net, examples, calls_deep=3)
     yield "Trace of the next epoch:"
-    for count, update in enumerate(_play(net, examples), 1):
-        yield f"Update {count}, example {update.example}:"
-        numbers = {name: list(map(unsigned_zeros, rows)) for name, rows in update.numbers.items()}
-        worked = formulas.filled(*update[1:4], net.rate, numbers) if formulas else {}
+    for count, (example, start, numbers) in enumerate(_play(net, examples), 1):
+        yield f"Update {count}, example {example}:"
+        numbers = {name: list(map(unsigned_zeros, rows)) for name, rows in numbers.items()}
+        worked = formulas.filled(start, numbers) if formulas else {}
         for name, rows in numbers.items():
             yield f"  {name}: {' '.join(map(format_vector, rows))}"
             yield from worked.get(name, ())
@@ -49,52 +39,37 @@ def lines(net: Net, data: object, working: object = False) -> Iterator[str]:
 
 def updates(net: Net, examples: Examples) -> Iterator[tuple[int, Quantities]]:
     """For each update of the net's next epoch, its example's number and its numbers."""
-    return ((update.example, update.numbers) for update in _play(net, examples))
+    return ((example, numbers) for example, _, numbers in _play(net, examples))
 
 
-def _play(net: Net, examples: Examples) -> Iterator[Update]:
-    if net.exact:
-        inputs = rows_to_scheme(examples.inputs.given)
-        targets = rows_to_scheme(examples.targets.given)
-    else:
-        inputs, targets = examples.inputs.floats, examples.targets.floats
+def _play(net: Net, examples: Examples) -> Iterator[tuple[int, Start, Quantities]]:
+    inputs, targets = (rows_to_scheme(x.given) if net.exact else x.floats for x in examples[:2])
     matrices = list(map(rows_to_scheme, net.matrices))
     for n in turns(examples.rows, 1, [net.random] if net.shuffled else None):
-        i, c = inputs[n], targets[n]
-        new = net.rule(matrices, i, c, net.rate)
-        yield Update(n + 1, matrices, i, c, signals(net, matrices, i, c) | new_weights(net, new))
-        matrices = new
+        start = matrices, inputs[n], targets[n], net.rate
+        numbers, matrices = _update(net, *start)
+        yield n + 1, start, numbers
 
 
-def _formulas(net: Net) -> Formulas:
-    def update(matrices: Weights, i: Vector, c: Vector, rate: float) -> Quantities:
-        return signals(net, matrices, i, c) | new_weights(net, net.rule(matrices, i, c, rate))
-
-    return Formulas(net, update)
-
-
-def signals(net: Net, matrices: Weights, i: Vector, c: Vector) -> Quantities:
-    """What the net's rule works out on its way to the new weights, in that order."""
+def _update(
+    net: Net, matrices: Weights, i: Vector, c: Vector, rate: float
+) -> tuple[Quantities, Weights]:
+    """What the net's rule works out, in that order; and the matrices that it gives."""
     numbers: Quantities = {}
 
-    def layer(name: str, w: Matrix, x: Vector) -> Vector:
-        sums = [dot(row, x) for row in w]
-        outputs = [sigmoid(u) for u in sums]
-        numbers[f"{name} sums"] = [sums]
-        numbers["outputs" if name == "output" else "hidden outputs"] = [outputs]
-        return outputs
+    def layer(w: Matrix, x: Vector, sums: str, outputs: str) -> Vector:
+        numbers[sums] = [[dot(row, x) for row in w]]
+        numbers[outputs] = [[sigmoid(u) for u in numbers[sums][0]]]
+        return numbers[outputs][0]
 
-    *before, w = matrices[: len(net.weights)]
-    x = [*inner_bias(net), *layer("hidden", before[0], i)] if before else i
-    odelta = output_deltas(c, layer("output", w, x))
+    *v, w = matrices[: len(net.weights)]
+    x = [*inner_bias(net), *layer(v[0], i, "hidden sums", "hidden outputs")] if v else i
+    odelta = output_deltas(c, layer(w, x, "output sums", "outputs"))
     numbers["output deltas"] = [odelta]
-    if before:
+    if v:
         numbers["hidden deltas"] = [hidden_deltas(w, x, odelta)[len(inner_bias(net)) :]]
-    return numbers
-
-
-def new_weights(net: Net, matrices: Weights) -> Quantities:
-    return dict(zip(["new W", "new V"], reversed(matrices[: len(net.weights)])))
+    new = net.rule(matrices, i, c, rate)
+    return numbers | dict(zip(["new W", "new V"], reversed(new[: len(net.weights)]))), new
 
 
 def unsigned_zeros(row: Vector) -> Vector:

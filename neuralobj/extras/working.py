@@ -10,7 +10,11 @@ from typing import Any
 from neuralobj.engine import Recorded, operations
 from neuralobj.kernel import Matrix, Vector, Weights
 from neuralobj.net import Net
+from neuralobj.options import inner_bias
 from neuralobj.scheme.printer import format_number
+
+Start = tuple[Weights, Vector, Vector, float]  # a rule's arguments
+Quantities = dict[str, Matrix]  # an update's numbers, by their names in the trace
 
 SYMBOLS = {
     "hidden sums": "hsum",
@@ -27,67 +31,47 @@ PLAIN, PRODUCT, SUM = range(3)  # how loosely a formula holds together
 
 
 class Formulas:
-    """Those of `update`, a function like a rule that gives all the numbers of a trace."""
+    """Those of `update`, which takes a rule's arguments and gives a trace's numbers first."""
 
-    def __init__(self, net: Net, update: Callable[..., dict[str, Matrix]]) -> None:
+    def __init__(self, net: Net, update: Callable[..., tuple[Quantities, Weights]]) -> None:
+        def variables(like: Vector | Matrix) -> list[Any]:
+            return [Recorded("variable") for _ in like]
+
+        matrices = [list(map(variables, w)) for w in net.matrices]
+        i, c = variables(net.weights[0][0]), variables(net.weights[-1])
+        start: Any = matrices, i, c, Recorded("variable")
         self._net = net
-        named = self._inputs(net.matrices, net.weights[0][0], [0.0] * len(net.weights[-1]))
-        *matrices, [i], [c] = (
-            [[Recorded(f"<{symbol}>") for symbol, _ in row] for row in rows] for rows in named
-        )
-        quantities = update(matrices, i, c, Recorded("<rate>"))
-        symbols: dict[Any, str] = {
-            number: symbol for name in quantities for symbol, number in self._of(name, quantities)
-        }
-        self._formulas = _written(symbols)
+        named = self._named(start, update(*start)[0]).values()
+        self._formulas = _written({x: symbol for its in named for symbol, x in its.items()})
 
-    def filled(
-        self, matrices: Weights, i: Vector, c: Vector, rate: float, numbers: dict[str, Matrix]
-    ) -> dict[str, list[str]]:
+    def filled(self, start: Start, numbers: Quantities) -> dict[str, list[str]]:
         """For each quantity of one update, two lines for each of its numbers."""
-        values = {"rate": rate}
-        for rows in self._inputs(matrices, i, c):
-            values.update(pair for row in rows for pair in row)
-        for name in numbers:
-            values.update(self._of(name, numbers))
+        named = self._named(start, numbers)
+        values = {symbol: x for its in named.values() for symbol, x in its.items()}
 
-        def worked(symbol: str, result: float) -> Iterator[str]:
+        def worked(symbol: str) -> Iterator[str]:
             formula = self._formulas[symbol]
             with_numbers = SYMBOL.sub(lambda found: _as_factor(values[found[1]]), formula)
             yield f"    {symbol} = " + SYMBOL.sub(r"\1", formula)
-            yield f"    {' ' * len(symbol)} = {with_numbers} = {format_number(result)}"
+            yield f"    {' ' * len(symbol)} = {with_numbers} = {format_number(values[symbol])}"
 
-        return {
-            name: [line for pair in self._of(name, numbers) for line in worked(*pair)]
-            for name in numbers
-        }
+        return {name: [line for x in named[name] for line in worked(x)] for name in numbers}
 
-    def _inputs(self, matrices: Weights, i: Vector, c: Vector) -> list[list[list[tuple[str, Any]]]]:
-        """What an update starts from, with each number's symbol."""
+    def _named(self, start: Start, numbers: Quantities) -> dict[str, dict[str, Any]]:
+        """Each quantity's numbers, by symbol. They count from 1, and a bias is number 0."""
+        matrices, i, c, rate = start
         letters = ["w"] if len(matrices) == 1 else ["v", "w", "vchange", "wchange"]
-        named = [self._matrix(letter, w) for letter, w in zip(letters, matrices)]
-        return [
-            *named,
-            [_numbered("i", i, self._net.settings["n_in"])],
-            [_numbered("c", c, len(c))],
-        ]
-
-    def _of(self, name: str, numbers: dict[str, Matrix]) -> list[tuple[str, Any]]:
-        symbol, rows = SYMBOLS[name], numbers[name]
-        if name.startswith("new"):
-            return [pair for row in self._matrix(symbol, rows) for pair in row]
-        return _numbered(symbol, rows[0], len(rows[0]))
-
-    def _matrix(self, symbol: str, rows: Matrix) -> list[list[tuple[str, Any]]]:
-        settings = self._net.settings
-        is_v = symbol in ("v", "new v", "vchange")
-        last: int = settings["n_in"] if is_v else settings.get("n_hidden") or settings["n_in"]
-        return [_numbered(f"{symbol}[{j}]", row, last) for j, row in enumerate(rows, 1)]
-
-
-def _numbered(symbol: str, vector: Vector, last: int) -> list[tuple[str, Any]]:
-    """Up to `last`, so that they count from 1 and a bias is number 0."""
-    return [(f"{symbol}[{k}]", x) for k, x in enumerate(vector, last + 1 - len(vector))]
+        biases = {"i": self._net.bias, "v": self._net.bias, "w": inner_bias(self._net)}
+        named = {"rate": {"rate": rate}}
+        for name, rows in {"i": [i], "c": [c], **dict(zip(letters, matrices)), **numbers}.items():
+            symbol = SYMBOLS.get(name, name)
+            letter = symbol.removeprefix("new ").removesuffix("change")
+            named[name] = {
+                f"{symbol}[{j}][{k}]" if letter in ("v", "w") else f"{symbol}[{k}]": x
+                for j, row in enumerate(rows, 1)
+                for k, x in enumerate(row, 0 if biases.get(letter) else 1)
+            }
+        return named
 
 
 def _written(symbols: dict[Any, str]) -> dict[str, str]:
@@ -98,7 +82,7 @@ def _written(symbols: dict[Any, str]) -> dict[str, str]:
     def operand(number: Any, loosest: int) -> str:
         if not isinstance(number, Recorded):
             return _as_factor(number)
-        text, looseness = texts.get(number, (number.operation, PLAIN))
+        text, looseness = texts.get(number) or (f"<{symbols[number]}>", PLAIN)
         return text if looseness <= loosest else f"({text})"
 
     for step in operations(symbols):

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from neuralobj.data.examples import examples_for
-from neuralobj.data.for_net import weights_for
 from neuralobj.errors import counted, shorten
+from neuralobj.extras import state
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
 from neuralobj.options import not_at_default
@@ -122,7 +122,7 @@ def _sending(definition: Definition, step: Step) -> Iterator[Request]:
         case "trace":
             yield trace(_examples(net, step), net.weights)
         case "set-weights":
-            yield set_weights(weights_for(net, step.data))
+            yield set_weights(state.set_weights(net, step.data).weights)
         case "weights" if step.is_displayed:
             yield get_weights(net.weights)
         case "predict" | "error" | "hidden" | "curve" | "explain" if step.is_displayed:

@@ -145,4 +145,4 @@ def test_ipython_shows_a_few_lines(tmp_path):
 def test_the_assignment_s_messages_load_little(net):
     sending = f"N = neuralobj.{net}; N('test', {OR}); N('train', {OR})"
     counting = "print(sum(name.startswith('neuralobj') for name in sys.modules))"
-    assert int(python(f"import sys, neuralobj; {sending}; {counting}").stdout.split()[-1]) <= 21
+    assert int(python(f"import sys, neuralobj; {sending}; {counting}").stdout.split()[-1]) <= 20

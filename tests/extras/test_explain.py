@@ -132,6 +132,18 @@ def test_multiples_are_not_called_opposite(small_budget):
     assert "since 2 * inputs 1 + inputs 2 = 0," in cause.text
 
 
+def test_a_rounded_multiple_is_not_given_as_exact(small_budget):
+    (cause,) = create_neural_net(1, 1)("explain", [(1, 1), (1.0004, 0)]).causes
+    assert "since roughly inputs 1 = inputs 2," in cause.text
+
+
+@pytest.mark.filterwarnings("ignore:.*cannot reach")
+def test_an_error_that_stays_infinite_has_not_fallen(small_budget):
+    explanation = create_neural_net(1, 1)("explain", [(1, 1e200), (2, 0)])
+    assert explanation.state == "stuck"
+    assert {piece.error < 1 for piece in explanation.advice} == {True}
+
+
 def test_large_inputs_saturate_and_scaling_helps(small_budget):
     data = [((100, 300), 0.1), ((300, 100), 0.9), ((150, 250), 0.2)]
     net = create_neural_net(2, 1)
@@ -159,6 +171,18 @@ def test_advice_suits_the_form_of_the_data(data, small_budget):
     explanation = net("explain", data)
     assert explanation.advice
     assert_advice_is_true(net, data, explanation)
+
+
+@needs("pandas")
+def test_advice_suits_rows_and_numbers_from_pandas(small_budget):
+    import pandas
+
+    frame = pandas.DataFrame({"x": [True, False], "y": [0.9, 0.1]})
+    for data in [row for _, row in frame.iterrows()], list(zip(frame.x.to_numpy(), frame.y)):
+        net = create_neural_net(1, 1)
+        explanation = net("explain", data)
+        assert any("(1, i)" in piece.code for piece in explanation.advice)
+        assert_advice_is_true(net, data, explanation)
 
 
 def test_a_rate_far_too_low_is_offered_the_usual_one():
@@ -193,11 +217,11 @@ def test_the_budget_holds_and_is_told_of(monkeypatch):
     voting, updates = dataset("voting"), []
     train = advice._train
 
-    def counted(trial, net, names, epochs):
+    def counted(trial, names, epochs):
         updates.append(
             epochs * len(voting) * sum(map(len, itertools.chain(*names["N"]("weights"))))
         )
-        return train(trial, net, names, epochs)
+        return train(trial, names, epochs)
 
     monkeypatch.setattr(advice, "BUDGET", 3_000_000)
     monkeypatch.setattr(advice, "_train", counted)

@@ -16,8 +16,7 @@ from typing import Any
 from neuralobj.data import Examples, Vectors
 from neuralobj.engine.compiled.program import Program, address
 from neuralobj.engine.compiled.shuffle import shuffler
-from neuralobj.engine.recording import shapes_of
-from neuralobj.net import Net
+from neuralobj.net import Net, shapes_of
 
 KEPT = 32  # programs
 SAMPLE = 3  # rows
@@ -58,7 +57,7 @@ def trainer(nets: list[Net], examples: Sequence[Examples]) -> Callable[[list[Net
             samples = [its_rows[:SAMPLE] for its_rows in rows]
             found = [(net.matrices, net.random) for net in train(nets, 1, samples)]
             _trust(program, found, list(map(_as_written, nets, examples, samples)))
-    return lambda nets, epochs: train(nets, epochs, rows) if epochs else nets
+    return lambda nets, epochs: train(nets, epochs, rows) if epochs > 0 else nets
 
 
 def outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> array[float]:
@@ -71,7 +70,7 @@ def outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> array[float]:
         return found
 
     with _compiling:
-        program = _program(net.forward, shapes_of(net.weights), len(net.weights), 1, None)
+        program = _program(net.forward, net.shapes, len(net.weights), 1, None)
         if not program.is_trusted:
             expected = [o for n in rows[:SAMPLE] for o in net.forward(net.weights, inputs.row(n))]
             _trust(program, run(rows[:SAMPLE]).tolist(), expected)

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from neuralobj.engine.compiled.layout import LINE, Axis, in_panels, padded
 from neuralobj.engine.compiled.llvm import register_width
 from neuralobj.engine.compiled.loops import Loops
-from neuralobj.engine.recording import Recorded, Shapes
+from neuralobj.engine.recording import Recorded
 from neuralobj.engine.threads import stop_if_asked
 from neuralobj.kernel import Weights
+from neuralobj.net import Shapes
 
 FEWEST_FOR_EARLY = 300  # weights in the first layer; see Loops.train
 LONGEST_CALL = 10**9  # steps times weights; machine code cannot hear Ctrl-C

@@ -9,7 +9,7 @@ from pathlib import Path
 from neuralobj import InputError
 from neuralobj.checker.verdict import Checker
 from neuralobj.data.text_files import read_stream
-from neuralobj.loading import parse_net
+from neuralobj.extras.saving import parse_net
 from neuralobj.programs import protocol
 from neuralobj.session import parse_session, play, read_session
 from neuralobj.study.predictor import Predictor
