@@ -66,11 +66,13 @@ class Fitted(NamedTuple):
 
 
 def decode(targets: list[Column], outputs: list[Vector]) -> list[Any]:
-    """For each row: a label, a number, or for several targets a list of numbers."""
-    rows = map(list, zip(*outputs))
-    if targets[0].labels:
-        return list(map(targets[0].decode, rows))
-    return outputs[0] if len(targets) == 1 else list(rows)
+    """For each row: the label whose code is nearest, a number, or for several targets a list."""
+    labels = targets[0].labels
+    if len(labels) > 2:
+        return [labels[row.index(max(row))] for row in zip(*outputs)]
+    if labels:
+        return [labels[-1 if output > 0.5 else 0] for output in outputs[0]]
+    return outputs[0] if len(targets) == 1 else list(map(list, zip(*outputs)))
 
 
 def _settings(hidden: int, rate: float, bounds: float, bias: float, epochs: int) -> Settings:
