@@ -29,7 +29,7 @@ class Top:
 
     def __init__(self, rows: list[Row], width: int, name: str) -> None:
         self.width, self.name = width, fold(name)
-        self.rows = [(n, x) for n, x in rows if len(x) == width and (width < 3 or any(x[1:]))]
+        self.rows = [(line, cells) for line, cells in rows if len(cells) == width]
         self.columns = list(zip(*(map(fold, cells) for _, cells in self.rows)))
         counts = self.counts = list(map(Counter, self.columns))
         # The later cells decide, since titles and headers come first.
@@ -45,14 +45,16 @@ class Top:
         If it `asks`, a later row that may be one stops the reading. Otherwise such a row is data.
         """
         rows = takewhile(lambda row: row[0] not in keep, self.rows)
-        for n, (line, cells) in enumerate(rows):
+        # The first cell alone is a title, unless it is the name. Two cells may be one too.
+        full = ((n, x) for n, x in rows if any(x[1:]) or self.width == 1 or self._has_name(x))
+        for titles, (line, cells) in enumerate(full):
             if self._is_first(line, cells):
                 break
-            if sum(map(bool, cells)) > 2 or read_number(cells[0]) or n == MOST_TITLES:
+            if sum(map(bool, cells)) > 2 or read_number(cells[0]) or titles == MOST_TITLES:
                 return []
         else:
             return []
-        if n and self.width == 2 and all(self.rows[0][1]) and not self._has_name(cells):
+        if titles and self.width == 2 and not self._has_name(cells):
             raise _header_or_data(line)  # since the titles may be data
         return [(line, cells), *takewhile(lambda row: self._is_more(*row, cells, asks), rows)]
 

@@ -139,6 +139,8 @@ READ = {
     "a long name with gaps": ("land,a,y\nFiji,1,2\nSaint Kitts and Nevis,,\nFiji,2,3\n", 3,
                               ["land", "a"]),
     "a short name with gaps": (PETS + "Fifi,,\n", 5, ["pet", "a"]),
+    "units for the first column alone": ("a,b,y\nkg,,\n" + "1,p,s\n2,q,t\n" * 2, 4, ["a", "b"]),
+    "titles above two columns": ("Results,\nExported,2024\n,\na,y\n1,2\n3,5\n4,4\n", 3, ["a"]),
     "one name twice": ("a,a,y\n1,2,3\n4,5,7\n", 2, ["a", "a (2)"]),
 }  # fmt: skip
 
