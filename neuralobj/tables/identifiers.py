@@ -10,7 +10,8 @@ from typing import Any
 
 from neuralobj import limits
 from neuralobj.data.examples import is_number
-from neuralobj.tables.sheet import Kind, Sheet
+from neuralobj.errors import shorten
+from neuralobj.tables.sheet import Sheet
 from neuralobj.tables.table import Column, Table
 from neuralobj.tables.ties import Values, are_whole, fixes_target, target_by_value
 
@@ -23,30 +24,34 @@ FEWEST_SORTED = 20  # numbers that never turn back, from which they were sorted
 COUNTING_SHARE = 0.8  # of the steps are 1 in a count from which rows were deleted
 EXPECTED_TIES = 7  # among measurements so close together, from which none is a sign of a count
 STRONG_CORRELATION = 0.8  # with the row number, from which a count may be the target's cause
+LONGEST_TITLE = 200  # characters that are searched for a hint
 YEARS = range(1800, 2100)
 
-PERSON = (
-    r"patient|participant|subj(?:ect)?|student|pupil|respondent|customer|employee|person|user"
-    r"|individual"
+_PERSON = (
+    "(patient|participant|subj(ect)?|student|pupil|respondent|customer|employee|person|user"
+    "|individual)"
 )
-NUMBER = r"[ _.-]*(?:#|id|n[or]\.?|num(?:ber)?)"
-ROW_NAMES = re.compile(r"(?i)row[ _.]?names?|unnamed: 0(?:\.\d+)*")  # R's and pandas'
-_ID_NAME = re.compile(
-    r"(?i:(?<![a-z])(?:case|child|hh|school|study)?id(?:entifier)?\b|^row$|^unnamed)|[a-z]I[dD]$"
+_NUMBER = r"[ _.-]*(#|id|n[or]\.?|num(ber)?)"
+_QUANTITY = (
+    "date|time|second|minute|hour|day|week|month|year|age|dose|step|level|temp(erature)?|angle"
+    "|dist(ance)?|speed|size|length|height|weight|width|depth|area|mass|volume|pressure|price|cost"
+    "|income|salary|score"
 )
-_PERSON_NAME = re.compile(rf"(?i)(?:{PERSON})(?:{NUMBER})?")
-_WHOLE_NAME = re.compile(rf"(?i)(?:(?:{PERSON}|full)[ _.-]?)?name")
-_PART_OF_NAME = re.compile(r"(?i)(?:first|last|given|family|sur|fore)[ _.-]?name")
-_MAYBE_ID_NAME = re.compile(
-    rf"(?i:(?:{PERSON}|index|obs|sample)(?:{NUMBER})?|(?:roll|sr?){NUMBER})|#|[Nn][or]\.?|"
-)
-_SERIAL_NAME = re.compile(rf"(?i).*(?:code|{NUMBER})")
-_VARIABLE_NAME = re.compile(r"(?i)[xt]\d?")
-_QUANTITY_NAME = re.compile(
-    r"(?i)(?<![a-z])(?:date|time|second|minute|hour|day|week|month|year|age|dose|step|level|temp"
-    r"|temperature|angle|dist|distance|speed|size|length|height|weight|width|depth|area|mass|volume"
-    r"|pressure|price|cost|income|salary|score)s?(?![a-z])"
-)
+# What a column's title suggests that it holds. The first that matches the whole title counts.
+HINTS = {
+    "row names": r"row[ _.]?names?|unnamed: 0(\.\d+)*",  # R's and pandas'
+    "subject's id": rf"id|{_PERSON}{_NUMBER}",
+    "id": r"(.*[^a-z])?(case|child|hh|school|study)?id(entifier)?\b.*|row|unnamed.*"
+    r"|.*(?-i:[a-z]I[dD])",
+    "subject": _PERSON,
+    "name": rf"(({_PERSON}|full)[ _.-]?)?name",
+    "part of a name": r"(first|last|given|family|sur|fore)[ _.-]?name",
+    "quantity": rf"(.*[^a-z])?({_QUANTITY})s?([^a-z].*)?",
+    "index": rf"(index|obs|sample)({_NUMBER})?|(roll|sr?){_NUMBER}|#|(?-i:[Nn][or])\.?|",
+    "serial number": rf".*(code|{_NUMBER})",
+    "variable": r"[xt]\d?",
+}
+IDS = ("subject's id", "id", "subject")
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS.split())
@@ -60,8 +65,9 @@ GROUPS = "identifies groups of rows; each group stays in one fold"
 EMPTY = "is empty"
 
 
-def may_name_ids(title: str) -> bool:
-    return bool(_ID_NAME.search(title) or _PERSON_NAME.fullmatch(title))
+def hint(sheet: Sheet, k: int) -> str:
+    title = shorten(" ".join(sheet.title(k).split()), LONGEST_TITLE)
+    return next((x for x in HINTS if sheet.header and re.fullmatch(HINTS[x], title, re.I)), "")
 
 
 def names_rows(column: Column) -> bool:
@@ -70,42 +76,32 @@ def names_rows(column: Column) -> bool:
     return is_rare or distinct > limits.CATEGORIES
 
 
-def _names_groups(column: Column, title: str) -> bool:
-    """Whether it has ids that repeat, as a patient's does at each visit."""
-    has_id_name = _ID_NAME.search(title) or (column.labels and _WHOLE_NAME.fullmatch(title))
-    is_person = _PERSON_NAME.fullmatch(title)
-    if not ((has_id_name or is_person) and (column.labels or are_whole(column.values))):
-        return False
-    ids = [x for x in column.values if x is not None]
-    if not has_id_name and not all(re.search(r"\d", str(x)) for x in ids):  # a subject may be Art
-        return False
-    is_subject = is_person or title.lower() == "id"  # and not a kind, as a shop_id may be
-    fewest = max(2 if is_subject else MOST_CATEGORIES, len(ids) / MOST_ROWS_EACH)
-    return fewest < len(set(ids)) < len(ids)
-
-
-def why_left_out(sheet: Sheet, k: int, column: Column, target: Column, is_alone: bool) -> str:
-    """The reason, if its name or its words give one. The only input `is_alone`."""
-    if not is_alone and _names_groups(column, sheet.title(k)):
-        return GROUPS
-    reason = _why_useless(column, sheet.title(k), sheet.kinds[k])
-    return GROUPS if reason and fixes_target(column.values, target.values) else reason
-
-
-def _why_useless(column: Column, title: str, kind: Kind) -> str:
-    values, labels = column.values, column.labels
-    if all(value is None for value in values):
+def why_left_out(sheet: Sheet, k: int, column: Column, is_alone: bool) -> str:
+    """The reason, if its title or its words give one. A table's only input `is_alone`."""
+    title, labels, rows = hint(sheet, k), column.labels, len(column.values)
+    if all(value is None for value in column.values):
         return EMPTY
-    if labels and len(set(values)) == 1 and kind != "categories":
-        return "has the same word in every row"
-    is_date = _DAY_AND_MONTH.match if "date" in title.lower() else _DATE_OR_TIME.match
-    if kind == "dates" or (len(labels) > 2 and all(is_date(str(x)) for x in labels)):
+    is_date = _DAY_AND_MONTH.match if "date" in sheet.title(k).lower() else _DATE_OR_TIME.match
+    has_dates = len(labels) > 2 and title not in IDS and all(is_date(str(x)) for x in labels)
+    if has_dates or sheet.kinds[k] == "dates":
         return "holds dates or times; to use them, write them as plain numbers"
-    if 1 < len(labels) < len(values) / 2 and len(labels) == len(values) - values.count(None):
+    if not labels and not (title in IDS and are_whole(column.values)):
+        return ""
+    filled = [x for x in column.values if x is not None]
+    distinct = len(set(filled))
+    # A subject may be Art, and a shop_id one of a few kinds.
+    is_id = title in (*IDS, "name")
+    is_id &= title != "subject" or all(re.search(r"\d", str(x)) for x in labels)
+    kinds = 2 if title in ("subject's id", "subject") else MOST_CATEGORIES
+    fewest = max(kinds, len(filled) / MOST_ROWS_EACH)
+    if is_id and not is_alone and fewest < distinct < len(filled):
+        return GROUPS
+    if len(labels) == 1 and len(filled) == rows and sheet.kinds[k] != "categories":
+        return "has the same word in every row"
+    if 1 < len(labels) == len(filled) < rows / 2:
         return "holds a few remarks, each in one row"
-    is_id = _ID_NAME.search(title) and (labels or are_whole(values))
-    is_name = labels and (names_rows(column) or _PART_OF_NAME.fullmatch(title))
-    return IDENTIFIES if is_name or (is_id and len(set(values)) > max(2, len(values) / 2)) else ""
+    differs = title in ("subject's id", "id") and distinct > max(2, rows / 2)
+    return IDENTIFIES if differs or names_rows(column) or title == "part of a name" else ""
 
 
 def counts_rows(sheet: Sheet, k: int, column: Column, table: Table) -> bool:
@@ -114,7 +110,7 @@ def counts_rows(sheet: Sheet, k: int, column: Column, table: Table) -> bool:
     # The numbers of an array were all chosen as inputs, and have no names to go by.
     is_array = sheet.targets and not sheet.header
     is_measured = not column.labels and (is_array or not are_whole(values[:FEWEST_SORTED]))
-    if is_measured or column.unit or _QUANTITY_NAME.search(sheet.title(k)):
+    if is_measured or column.unit or hint(sheet, k) == "quantity":
         return False
     by_value, in_runs = target_by_value(values, goals), _in_runs(values)
     sizes = Counter(x for x in values if x is not None) if by_value or in_runs else Counter()
@@ -144,9 +140,9 @@ def _is_row_number(sheet: Sheet, k: int, numbers: list[Any], goals: Values, foll
 
     The target `follows` them if it is sorted when they are.
     """
-    title, rising = sheet.title(k), sorted(numbers)
+    title, rising = hint(sheet, k), sorted(numbers)
     in_order = numbers in (rising, rising[::-1])
-    if sheet.header and _MAYBE_ID_NAME.fullmatch(title) and (in_order or k == 0):
+    if title in ("subject", "index") and (in_order or k == 0):
         return True
     if len(numbers) < FEWEST_COUNTED:
         return False
@@ -154,10 +150,10 @@ def _is_row_number(sheet: Sheet, k: int, numbers: list[Any], goals: Values, foll
     ties = len(numbers) * len(steps) / (2 * sum(steps))  # that so many measurements would have
     leaks = follows and (in_order or 2 * ties * math.gcd(*steps) >= EXPECTED_TIES)
     is_serial = ((in_order and _counts(rising)) or ties >= EXPECTED_TIES) and rising[0] not in YEARS
-    if _VARIABLE_NAME.fullmatch(title):
+    if title == "variable":
         is_serial, leaks = False, leaks and _are_classes(goals)
     is_plain = rising[0] in (0, 1) and in_order and set(steps) == {1}
-    if is_serial and (_SERIAL_NAME.fullmatch(title) or (is_plain and not _has_trend(goals))):
+    if is_serial and (title == "serial number" or (is_plain and not _has_trend(goals))):
         return True
     if is_serial or leaks:
         cause = f"counts up from {rising[0]:.0f}, as row numbers do"

@@ -6,24 +6,25 @@ from neuralobj.tables import identifiers
 from neuralobj.tables.categories import check_spellings
 from neuralobj.tables.cells import Cells
 from neuralobj.tables.columns import read_columns
-from neuralobj.tables.identifiers import EMPTY, GROUPS, IDENTIFIES, ROW_NAMES
+from neuralobj.tables.identifiers import EMPTY, GROUPS, IDENTIFIES, hint
 from neuralobj.tables.sheet import COLUMN_OPTIONS, ColumnName, Options, Sheet, given
 from neuralobj.tables.table import Column, Table
+from neuralobj.tables.ties import fixes_target
 
 
 def table_of(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     goals = _targets(sheet, target)
     asked = _asked(sheet, options, goals)
     others = [k for k in range(len(sheet.columns)) if k not in goals]
-    reasons = {k: IDENTIFIES for k in {*others} - {*asked} if ROW_NAMES.fullmatch(sheet.title(k))}
+    reasons = {k: IDENTIFIES for k in {*others} - {*asked} if hint(sheet, k) == "row names"}
     reasons |= {k: "is to be ignored" for k in asked if asked[k] == "ignore"}
     found = read_columns(sheet, sorted({*goals, *others} - {*reasons}), goals)
     targets = [_checked_target(sheet, k, found[k]) for k in goals]
     unasked, is_alone = found.keys() - {*goals, *asked}, len(found) == len(goals) + 1
     reasons |= {k: GROUPS for k in asked if asked[k] == "group"}
     for k in unasked:
-        if reason := identifiers.why_left_out(sheet, k, found[k], targets[0], is_alone):
-            reasons[k] = reason
+        if reason := identifiers.why_left_out(sheet, k, found[k], is_alone):
+            reasons[k] = GROUPS if fixes_target(found[k].values, targets[0].values) else reason
 
     def table() -> Table:
         inputs = [found[k] for k in others if k not in reasons]

@@ -4,7 +4,7 @@ import os
 import re
 
 from neuralobj.data.signatures import FilePath
-from neuralobj.errors import InputError, shorten
+from neuralobj.errors import InputError
 from neuralobj.scheme.reader import parse_number, read_datum
 from neuralobj.tables.table import Table
 
@@ -27,8 +27,8 @@ def examples_in(text: str, path: FilePath, variable: str | None = None) -> Table
     if not start:
         return None
     count, n_in, n_out = map(int, start.groups())
-    lines = [(n, line.split()) for n, line in enumerate(text.split("\n"), 1) if line.strip()][1:]
-    widths = [len(cells) for _, cells in lines]
+    lines = list(filter(None, map(str.split, text.split("\n"))))[1:]
+    widths = list(map(len, lines))
     alternates = widths[:2] == [n_in, n_out] and (set(widths) != {3} or len(lines) == 2 * count)
     if not (alternates or (suffix in FANN_SUFFIXES and set(widths) != {3})):
         return None
@@ -37,11 +37,7 @@ def examples_in(text: str, path: FilePath, variable: str | None = None) -> Table
             f"the first line promises {count} examples of {n_in} + {n_out} numbers,"
             f" as in a FANN file, but {sum(widths)} numbers follow"
         )
-    numbers = []
-    for n, cells in lines:
-        for cell in cells:
-            numbers.append(parse_number(cell))
-            if numbers[-1] is None:
-                raise InputError(f"line {n}: {shorten(cell)!r} is not a number")
+    # A word is left for the examples' reader to refuse.
+    numbers = [x if (number := parse_number(x)) is None else number for xs in lines for x in xs]
     rows = (numbers[n : n + n_in + n_out] for n in range(0, len(numbers), n_in + n_out))
     return Table.from_examples([(row[:n_in], row[n_in:]) for row in rows])

@@ -75,6 +75,8 @@ def test_fann(write):
     assert list(read_data(write(text))) == [((-1,), (0, 1)), ((0.5,), (1, 0))]
     with pytest.raises(InputError, match="promises 3 examples"):
         read_data(write("3" + text[1:]))
+    with pytest.raises(InputError, match="example 2.*'O.5' is not a"):
+        read_data(write(text.replace("0.5", "O.5")))
     assert len(read_data(write("2 3 3\n1 5 6\n7 8 1\n"), target=3)) == 3  # a table, after all
 
 
