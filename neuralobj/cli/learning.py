@@ -1,16 +1,11 @@
 """What the commands that learn from a table share."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from neuralobj.cli.console import SUCCESS, print_result
-
-if TYPE_CHECKING:
-    from neuralobj.tables.sheet import Options
 
 COLUMN_OPTIONS = {
     "--ignore": "columns to leave out",
@@ -41,14 +36,10 @@ SETTINGS: dict[str, tuple[Callable[[str], Any], str]] = {
 
 def add_file_arguments(parser: ArgumentParser) -> None:
     """For any table, be it to learn from or to predict."""
-    parser.add_argument("--header", type=int, metavar="LINE", help="the header's line; 0 for none")
-    _add_lines(parser, "--skip", "lines that are not data")
-    parser.add_argument("--encoding", metavar="NAME", help="such as cp1252 (default: UTF-8)")
-
-
-def _add_lines(parser: ArgumentParser, option: str, meaning: str) -> None:
-    read = _list_of(int)
-    parser.add_argument(option, type=read, metavar="N,M", action="extend", default=[], help=meaning)
+    add = parser.add_argument
+    add("--header", type=int, metavar="LINE", help="the header's line; 0 for none")
+    add("--skip", type=_list_of(int), metavar="N,M", action="extend", help="lines to pass over")
+    add("--encoding", metavar="NAME", help="such as cp1252 (default: UTF-8)")
 
 
 def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> None:
@@ -57,10 +48,10 @@ def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> No
     add("--target", metavar="COLUMN", help="the column to predict: its name, or its number from 1")
     add("--task", choices=["classes", "numbers"], help="how to take the target")
     for option, meaning in COLUMN_OPTIONS.items():
-        add(option, metavar="A,B", action="append", default=[], help=meaning)
+        add(option, type=_columns, metavar="A,B", action="extend", help=meaning)
     add("--group", metavar="COLUMN", help="rows that share its value stay in one fold")
     add_file_arguments(parser)
-    _add_lines(parser, "--keep", "lines that are data, whatever they look like")
+    add("--keep", type=_list_of(int), metavar="N,M", action="extend", help="lines that are data")
     add("--variable", metavar="NAME", help="which data set, in a Scheme or Lisp file")
     add("--seed", type=int, metavar="N", help="repeat an earlier result")
     plain = "the assignment's algorithm and settings"
@@ -76,6 +67,14 @@ def add_training_arguments(parser: ArgumentParser, as_lists: bool = False) -> No
             add(option, type=read, nargs="?", const="true", metavar=shown, help=meaning)
         else:
             add(option, type=read, metavar="X,Y" if as_lists else "X", help=meaning)
+
+
+def _columns(text: str) -> list[str]:
+    """A line of CSV, so a name with a comma in it goes in double quotes."""
+    import csv
+
+    names = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    return list(filter(None, names))
 
 
 def _list_of(kind: Callable[[str], Any]) -> Callable[[str], list[Any]]:
@@ -103,25 +102,10 @@ def net_settings(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def table_options(arguments: Namespace) -> Options:
-    """A list of columns is a line of CSV, so a name with a comma in it goes in double quotes."""
-    import csv
+def table_options(arguments: Namespace) -> dict[str, Any]:
+    from neuralobj.tables.sheet import Options
 
-    def columns(lists: list[str]) -> list[str]:
-        rows = csv.reader((" ".join(text.splitlines()) for text in lists), skipinitialspace=True)
-        return [name for row in rows for name in row if name]
-
-    return {
-        "ignore": columns(arguments.ignore),
-        "numbers": columns(arguments.numbers),
-        "categories": columns(arguments.categories),
-        "group": arguments.group,
-        "header": arguments.header,
-        "skip": arguments.skip,
-        "keep": arguments.keep,
-        "encoding": arguments.encoding,
-        "variable": arguments.variable,
-    }
+    return {name: getattr(arguments, name) for name in Options.__annotations__}
 
 
 def measure_and_print(measure: Callable[..., Any], arguments: Namespace) -> int:
