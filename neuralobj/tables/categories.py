@@ -18,11 +18,7 @@ _SHORTENED = ({"y", "yes", "n", "no"}, {"t", "true", "f", "false"}, {"m", "male"
 def read_categories(sheet: Sheet, k: int) -> Column:
     """In a file each goes by its commonest spelling. Any others are exactly as they are given."""
     cells, kind = sheet.columns[k], sheet.kinds[k]
-    try:
-        counts = cells.counts if isinstance(cells, Cells) else Counter(cells)
-    except TypeError:
-        raise sheet.stop(k, "holds a list where a number or a label belongs") from None
-    found = [cell for cell, _ in counts.most_common() if cell is not None]
+    found = _different(sheet, k)
     if k in sheet.trained:
         return _as_trained(sheet, k, found)
     if isinstance(cells, Cells):
@@ -41,6 +37,15 @@ def read_categories(sheet: Sheet, k: int) -> Column:
     return Column(sheet.names[k], values, order, as_given=True)
 
 
+def _different(sheet: Sheet, k: int) -> list[Any]:
+    """The column's different cells, with the commonest first."""
+    try:
+        counts = cells.counts if isinstance(cells := sheet.columns[k], Cells) else Counter(cells)
+    except TypeError:
+        raise sheet.stop(k, "holds a list where a number or a label belongs") from None
+    return [cell for cell, _ in counts.most_common() if cell is not None]
+
+
 def _key_for(spellings: Iterable[str]) -> Callable[[str], str]:
     """What a category is known by, in a column that has these. Among yes and no, Y is Yes."""
     words = next((x for x in _SHORTENED if all(_plain(cell) in x for cell in spellings)), ())
@@ -54,13 +59,14 @@ def _plain(cell: str) -> str:
 def _as_trained(sheet: Sheet, k: int, found: list[Any]) -> Column:
     """A category that training did not have is missing, unless most rows have such a one."""
     cells, trained = sheet.columns[k], sheet.trained[k]
-    key = str if trained.as_given else _key_for(list(map(str, trained.labels)))
-    by_key = {key(str(label)): label for label in trained.labels}
-    typed = {_meaning(label): label for label in trained.labels if not isinstance(label, str)}
-    labels = {x: by_key.get(key(str(x)), typed.get(_meaning(x))) for x in found}
-    labels |= {label: label for label in trained.labels}
-    unseen = {x for x in found if labels[x] is None and fold(str(x)) not in MISSING}
-    if rows := [cell for cell in cells if cell in unseen]:
+    labels = {label: label for label in trained.labels}
+    if others := [x for x in found if x not in labels]:
+        key = str if trained.as_given else _key_for(list(map(str, labels)))
+        by_key = {key(str(label)): label for label in labels}
+        typed = {_meaning(label): label for label in labels if not isinstance(label, str)}
+        labels |= {x: by_key.get(key(str(x)), typed.get(_meaning(x))) for x in others}
+    if unseen := {x for x in others if labels[x] is None and fold(str(x)) not in MISSING}:
+        rows = [cell for cell in cells if cell in unseen]
         listed = shorten(", ".join(map(str, trained.labels)), 200)
         error = sheet.stop(k, f"is none of the categories in training: {listed}", cell=rows[0])
         if len(rows) > len(cells) / 2:
@@ -77,8 +83,10 @@ def _meaning(value: Any) -> Any:
 
 def check_spellings(sheet: Sheet, k: int, column: Column) -> None:
     """People type red, Red or RED for one thing. Other capitals, as in bId or Aa, may tell."""
-    labels = dict(zip(sheet.columns[k], column.values))
-    merged = {cell: label for cell, label in labels.items() if label not in (cell, None)}
+    key = _key_for(column.labels)
+    labels = {key(label): label for label in column.labels}
+    others = [x for x in _different(sheet, k) if fold(x) not in MISSING]
+    merged = {cell: labels[key(cell)] for cell in others if labels[key(cell)] != cell}
     is_short = set(map(_plain, column.labels)) <= set().union(*_SHORTENED)
     for cell, label in merged.items():
         words = re.findall(r"[^\W\d_]+", f"{cell} {label}")

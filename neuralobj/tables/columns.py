@@ -56,7 +56,7 @@ def _has_numbers(sheet: Sheet, k: int, is_target: bool) -> bool:
     if isinstance(cells, Cells):
         _check_unmerged(sheet, k, cells)
         # 12A is no slip in an id.
-        is_id = hint(sheet, k) in IDS and all(map(str.isalnum, filter(None, cells)))
+        is_id = hint(sheet.title(k)) in IDS and all(map(str.isalnum, filter(None, cells)))
         return bool(cells.bare) or (not is_id and _is_numeric(cells))
     by_type = {type(value): value for value in cells if value is not None}.values()
     others = [value for value in by_type if isinstance(value, bool) or not is_number(value)]

@@ -8,7 +8,7 @@ from neuralobj.data.examples import as_list, is_number
 from neuralobj.errors import InputError, counted
 from neuralobj.tables.sheet import Kind, Sheet
 
-_PLAIN = (str, int, bool)
+_PLAIN = (str, int, bool, float)
 _GAP_TYPES = ("NAType", "NaTType")  # pandas', which need not be installed
 
 
@@ -25,12 +25,10 @@ def is_pair(data: object) -> bool:
 
 def plain_value(value: Any) -> Any:
     """As one of Python's own types where it is NumPy's, and None if it is missing."""
-    if type(value) in _PLAIN:
-        return value
-    if type(value).__name__ in _GAP_TYPES:
-        return None
-    if type(value).__module__ == "numpy":
-        value = value.tolist()
+    if type(value) not in _PLAIN:
+        if type(value).__name__ in _GAP_TYPES:
+            return None
+        value = value.tolist() if type(value).__module__ == "numpy" else value
     return None if isinstance(value, float) and math.isnan(value) else value
 
 

@@ -5,6 +5,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -65,9 +66,10 @@ GROUPS = "identifies groups of rows; each group stays in one fold"
 EMPTY = "is empty"
 
 
-def hint(sheet: Sheet, k: int) -> str:
-    title = shorten(" ".join(sheet.title(k).split()), LONGEST_TITLE)
-    return next((x for x in HINTS if sheet.header and re.fullmatch(HINTS[x], title, re.I)), "")
+@lru_cache(maxsize=2**14)
+def hint(title: str) -> str:
+    title = shorten(" ".join(title.split()), LONGEST_TITLE)
+    return next((x for x, words in HINTS.items() if re.fullmatch(words, title, re.I)), "")
 
 
 def names_rows(column: Column) -> bool:
@@ -78,30 +80,29 @@ def names_rows(column: Column) -> bool:
 
 def why_left_out(sheet: Sheet, k: int, column: Column, is_alone: bool) -> str:
     """The reason, if its title or its words give one. A table's only input `is_alone`."""
-    title, labels, rows = hint(sheet, k), column.labels, len(column.values)
+    hinted, labels, rows = hint(sheet.title(k)), column.labels, len(column.values)
     if all(value is None for value in column.values):
         return EMPTY
-    is_date = _DAY_AND_MONTH.match if "date" in sheet.title(k).lower() else _DATE_OR_TIME.match
-    has_dates = len(labels) > 2 and title not in IDS and all(is_date(str(x)) for x in labels)
-    if has_dates or sheet.kinds[k] == "dates":
-        return "holds dates or times; to use them, write them as plain numbers"
-    if not labels and not (title in IDS and are_whole(column.values)):
+    if not labels and not (hinted in IDS and are_whole(column.values)):
         return ""
     filled = [x for x in column.values if x is not None]
     distinct = len(set(filled))
     # A subject may be Art, and a shop_id one of a few kinds.
-    is_id = title in (*IDS, "name")
-    is_id &= title != "subject" or all(re.search(r"\d", str(x)) for x in labels)
-    kinds = 2 if title in ("subject's id", "subject") else MOST_CATEGORIES
+    is_id = hinted in (*IDS, "name")
+    is_id &= hinted != "subject" or all(re.search(r"\d", str(x)) for x in labels)
+    kinds = 2 if hinted in ("subject's id", "subject") else MOST_CATEGORIES
     fewest = max(kinds, len(filled) / MOST_ROWS_EACH)
     if is_id and not is_alone and fewest < distinct < len(filled):
         return GROUPS
     if len(labels) == 1 and len(filled) == rows and sheet.kinds[k] != "categories":
         return "has the same word in every row"
+    is_date = _DAY_AND_MONTH.match if "date" in sheet.title(k).lower() else _DATE_OR_TIME.match
+    if sheet.kinds[k] == "dates" or (len(labels) > 2 and all(is_date(str(x)) for x in labels)):
+        return "holds dates or times; to use them, write them as plain numbers"
     if 1 < len(labels) == len(filled) < rows / 2:
         return "holds a few remarks, each in one row"
-    differs = title in ("subject's id", "id") and distinct > max(2, rows / 2)
-    return IDENTIFIES if differs or names_rows(column) or title == "part of a name" else ""
+    differs = hinted in ("subject's id", "id") and distinct > max(2, rows / 2)
+    return IDENTIFIES if differs or names_rows(column) or hinted == "part of a name" else ""
 
 
 def counts_rows(sheet: Sheet, k: int, column: Column, table: Table) -> bool:
@@ -110,7 +111,7 @@ def counts_rows(sheet: Sheet, k: int, column: Column, table: Table) -> bool:
     # The numbers of an array were all chosen as inputs, and have no names to go by.
     is_array = sheet.targets and not sheet.header
     is_measured = not column.labels and (is_array or not are_whole(values[:FEWEST_SORTED]))
-    if is_measured or column.unit or hint(sheet, k) == "quantity":
+    if is_measured or column.unit or hint(sheet.title(k)) == "quantity":
         return False
     by_value, in_runs = target_by_value(values, goals), _in_runs(values)
     sizes = Counter(x for x in values if x is not None) if by_value or in_runs else Counter()
@@ -140,9 +141,9 @@ def _is_row_number(sheet: Sheet, k: int, numbers: list[Any], goals: Values, foll
 
     The target `follows` them if it is sorted when they are.
     """
-    title, rising = hint(sheet, k), sorted(numbers)
+    hinted, rising = hint(sheet.title(k)), sorted(numbers)
     in_order = numbers in (rising, rising[::-1])
-    if title in ("subject", "index") and (in_order or k == 0):
+    if sheet.header and hinted in ("subject", "index") and (in_order or k == 0):
         return True
     if len(numbers) < FEWEST_COUNTED:
         return False
@@ -150,10 +151,10 @@ def _is_row_number(sheet: Sheet, k: int, numbers: list[Any], goals: Values, foll
     ties = len(numbers) * len(steps) / (2 * sum(steps))  # that so many measurements would have
     leaks = follows and (in_order or 2 * ties * math.gcd(*steps) >= EXPECTED_TIES)
     is_serial = ((in_order and _counts(rising)) or ties >= EXPECTED_TIES) and rising[0] not in YEARS
-    if title == "variable":
+    if hinted == "variable":
         is_serial, leaks = False, leaks and _are_classes(goals)
     is_plain = rising[0] in (0, 1) and in_order and set(steps) == {1}
-    if is_serial and (title == "serial number" or (is_plain and not _has_trend(goals))):
+    if is_serial and (hinted == "serial number" or (is_plain and not _has_trend(goals))):
         return True
     if is_serial or leaks:
         cause = f"counts up from {rising[0]:.0f}, as row numbers do"

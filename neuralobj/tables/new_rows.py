@@ -91,16 +91,18 @@ def _names(schema: Table, sheet: Sheet) -> list[str]:
 
 def _places(schema: Table, names: Iterable[str]) -> list[int]:
     """Of the inputs. Letter case and spacing may differ, unless they tell two columns apart."""
-    exact = {name: k for k, name in enumerate(names)}
-    theirs, ours = Counter(map(fold, names)), Counter(map(fold, schema.layout))
-    folded = {fold(x): k for x, k in exact.items() if theirs[fold(x)] == ours[fold(x)] == 1}
+    places = {name: k for k, name in enumerate(names)}
+    if not places.keys() >= {*schema.input_names}:
+        theirs, ours = Counter(map(fold, names)), Counter(map(fold, schema.layout))
+        folded = {fold(x): k for x, k in places.items() if theirs[fold(x)] == ours[fold(x)] == 1}
+        places = {x: folded[fold(x)] for x in schema.input_names if fold(x) in folded} | places
     for name in schema.input_names:
-        if f"{name} (2)" in exact and f"{name} (2)" not in schema.layout:
+        if f"{name} (2)" in places and f"{name} (2)" not in schema.layout:
             raise InputError(f"more than one column is {name!r}")
-        if name not in exact and fold(name) not in folded:
+        if name not in places:
             cause = f"has no column {name!r}, which is an input; it has {_listed(names)}"
             raise InputError(with_encoding_advice(cause))
-    return [exact[name] if name in exact else folded[fold(name)] for name in schema.input_names]
+    return [places[name] for name in schema.input_names]
 
 
 def _listed(names: Iterable[str]) -> str:

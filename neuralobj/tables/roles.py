@@ -16,7 +16,7 @@ def table_of(sheet: Sheet, target: ColumnName, options: Options) -> Table:
     goals = _targets(sheet, target)
     asked = _asked(sheet, options, goals)
     others = [k for k in range(len(sheet.columns)) if k not in goals]
-    reasons = {k: IDENTIFIES for k in {*others} - {*asked} if hint(sheet, k) == "row names"}
+    reasons = {k: IDENTIFIES for k in {*others} - {*asked} if hint(sheet.title(k)) == "row names"}
     reasons |= {k: "is to be ignored" for k in asked if asked[k] == "ignore"}
     found = read_columns(sheet, sorted({*goals, *others} - {*reasons}), goals)
     targets = [_checked_target(sheet, k, found[k]) for k in goals]

@@ -80,3 +80,9 @@ def test_a_predictor_of_the_high_target_can_be_loaded(tmp_path):
     predictor = train_predictor(([1, 2, 3, 4], [[1, 0], [0, 1]] * 2), hidden=2, epochs=2, seed=1)
     predictor.save(tmp_path / "saved.json")
     assert load_predictor(tmp_path / "saved.json").probabilities(3) == predictor.probabilities(3)
+
+
+def test_labels_that_are_not_text_are_known_in_a_file():
+    table = read_data(([[True, 2], [False, 10]] * 2, [1, 2, 3, 4]), categories=[2])
+    text = "TRUE,2.0\nfalse,10\nNA,?\n"
+    assert values(schema_of(table), text) == [[True, False, None], [2, 10, None]]

@@ -62,6 +62,11 @@ def test_arff_dates_weights_and_escapes(write):
         ("1.250", "wide", r"line 8, column 1 \(petal length\): 'wide' is not a finite"),
         ("?,2,", "2,", "line 9: has 3 values; expected 4"),
         ("integer", "relational", "line 4: expected a name"),
+        ("2,NA", "2,'NA", "line 9: a quotation mark is left open"),
+        ("@DATA", "@DADA", "line 7: expected @attribute or @data"),
+        ("{no,yes}", "{no,yes", "line 6: expected a name"),
+        ("3 yes}", "3}", "line 12: expected a sparse row"),
+        (ARFF.partition("@DATA")[2], "", "no rows of data"),
         ("3 yes", "9 yes", "line 12: there is no attribute 9"),
     ],
 )
@@ -96,6 +101,13 @@ def test_x_and_y():
     assert table.targets[0].labels == ("01", "02")
     with pytest.raises(InputError, match="X has 3 rows, and y has 1"):
         read_data(([1, 2, 3], [1]))
+    with pytest.raises(InputError, match="X, row 2: expected 2 values"):
+        read_data(([[1, 2], [3], [4, 5]], [1, 2, 3]))
+    with pytest.raises(InputError, match="row 2, column 1: inf is not a finite"):
+        read_data(([1, float("inf"), 3], [1, 2, 3]))
+    with pytest.raises(InputError, match="several targets must all be numbers"):
+        read_data(([1, 2, 3], [[1, 2], [3, float("nan")], [5, 6]]))
+    assert read_data(([1, 2, 3], [("a", 1), ("b", 2), ("a", 1)])).targets[0].width == 1
     with pytest.raises(InputError, match="row 2, column 1: 'x' stands among numbers"):
         read_data(([1, "x", 3], [1, 2, 3]))
 
