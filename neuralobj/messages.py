@@ -8,20 +8,16 @@ A porter need not open engine/, as it changes no digit:
     engine.average_error  is  kernel.average_error
 """
 
-from __future__ import annotations
-
 import sys
 from functools import partial
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from neuralobj import engine, extras
 from neuralobj.data.examples import check_learnable, examples_for
+from neuralobj.extras import NetObject
 from neuralobj.extras.progress import training
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_number, format_vector
-
-if TYPE_CHECKING:
-    from neuralobj.data.signatures import NetObject
 
 
 def create_object(net: Net, out: TextIO | None = None) -> NetObject:

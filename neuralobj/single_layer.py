@@ -10,17 +10,11 @@ Python's own numbers do not follow those rules, so for a net with `exact=True` t
 the ones in scheme/numbers.py.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from neuralobj.data.settings import check_settings, check_size
+from neuralobj.extras import NetObject
 from neuralobj.kernel import Matrix, Vector, Weights, activate, adjusted, output_deltas
 from neuralobj.messages import create_object
 from neuralobj.net import Net
-
-if TYPE_CHECKING:
-    from neuralobj.data.signatures import NetObject
 
 
 def create_neural_net(

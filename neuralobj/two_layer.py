@@ -3,18 +3,12 @@
 Every number is a float. The inputs i start with a bias, and the hidden outputs h do not.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from neuralobj.data.settings import check_settings, check_size
+from neuralobj.extras import NetObject
 from neuralobj.generator import random_matrix
 from neuralobj.kernel import Vector, Weights, activate, adjusted, hidden_deltas, output_deltas
 from neuralobj.messages import create_object
 from neuralobj.net import Net, Settings
-
-if TYPE_CHECKING:
-    from neuralobj.data.signatures import NetObject
 
 BIAS = 0.5
 

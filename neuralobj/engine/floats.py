@@ -71,9 +71,9 @@ def _forced() -> str:
     return forced
 
 
-def _what_pays(function: Hashable, weights: Weights, count: int) -> tuple[bool, bool]:
+def _what_pays(function: Hashable, shapes: Shapes, count: int) -> tuple[bool, bool]:
     """Whether unrolling does, and whether compiling does, for this many more examples."""
-    tally = _tally(function, shapes_of(weights))
+    tally = _tally(function, shapes)
     tally.examples += count
     is_worth_a_call = count >= FEWEST_IN_A_CALL and count * tally.seconds >= WORTH_CALLING
     return (
@@ -118,7 +118,7 @@ class Trainer:
         self, nets: list[Net], examples: Sequence[Examples], epochs: int, groups: int = 1
     ) -> None:
         counts = [len(each.rows) for each in examples]
-        unroll, compile = _what_pays(nets[0].rule, nets[0].weights, sum(counts) * epochs * groups)
+        unroll, compile = _what_pays(nets[0].rule, nets[0].shapes, sum(counts) * epochs * groups)
         in_code = _compiled(compile, lambda compiled: compiled.trainer(nets, examples))
         self._train = in_code or _python_trainer(examples, unroll)
         self.is_compiled = in_code is not None
@@ -144,13 +144,13 @@ def train(net: Net, examples: Examples, epochs: int) -> Iterator[Net]:
 
 def train_in_python(net: Net, examples: Examples, epochs: int) -> Net:
     """The net after these epochs, in one stretch. It serves any rule, and compiles none."""
-    unroll, _ = _what_pays(net.rule, net.weights, len(examples.rows) * epochs)
+    unroll, _ = _what_pays(net.rule, net.shapes, len(examples.rows) * epochs)
     return net.trained_on(examples.pairs(), epochs, unrolled.train if unroll else kernel.train)
 
 
 def learn(rule: Rule, weights: Weights, i: Vector, c: Vector, rate: float) -> Weights:
     """rule(weights, i, c, rate), for a caller who may do that again and again."""
-    unroll, _ = _what_pays(rule, weights, 1)
+    unroll, _ = _what_pays(rule, shapes_of(weights), 1)
     return unrolled.train(rule, weights, [(i, c)], rate, 1) if unroll else rule(weights, i, c, rate)
 
 
@@ -174,10 +174,11 @@ def squared_errors(net: Net, examples: Examples) -> list[float]:
 
 def _outputs(net: Net, inputs: Vectors, rows: Sequence[int]) -> Any:
     """Packed or in lists, as the chosen way gives them."""
-    unroll, compile = _what_pays(net.forward, net.weights, len(rows))
+    shapes = net.shapes
+    unroll, compile = _what_pays(net.forward, shapes, len(rows))
     if len(rows) > 1 and (packed := _compiled(compile, lambda it: it.outputs(net, inputs, rows))):
         return packed
-    vectors = map(inputs.floats.__getitem__, rows)
+    vectors = map(inputs.floats.__getitem__ if len(rows) > 1 else inputs.row, rows)
     if unroll:
-        return unrolled.outputs(net.forward, net.weights, vectors)
+        return unrolled.outputs(net, shapes, vectors)
     return [net.forward(net.weights, i) for i in vectors]

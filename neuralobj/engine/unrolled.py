@@ -14,7 +14,7 @@ from typing import Any
 from neuralobj.engine.recording import Recorded, operations
 from neuralobj.generator import Generator
 from neuralobj.kernel import Example, Matrix, Rule, Vector, Weights, turns
-from neuralobj.net import Shapes, shapes_of
+from neuralobj.net import Net, Shapes, shapes_of
 from neuralobj.scheme.numbers import exp
 
 KEPT = 16  # unrolled functions
@@ -49,10 +49,9 @@ def train(
     return new
 
 
-def outputs(forward: Callable[..., Vector], weights: Weights, inputs: Iterable[Vector]) -> Matrix:
-    """forward(weights, i) for each of the inputs."""
-    run = _unrolled_forward(forward, shapes_of(weights))
-    return list(run(weights, inputs, None, math.exp))[:-1]
+def outputs(net: Net, shapes: Shapes, inputs: Iterable[Vector]) -> Matrix:
+    """The forward pass of a net of these shapes, for each of the inputs."""
+    return list(_unrolled_forward(net.forward, shapes)(net.weights, inputs, None, math.exp))[:-1]
 
 
 def _variables(name: str, *sizes: int) -> Any:

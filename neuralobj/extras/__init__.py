@@ -4,14 +4,21 @@ This file is the table of all the messages. A function's module is loaded when i
 The function returns the net as it then is, or yields lines to print, or else returns the answer.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from types import GeneratorType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, overload
 
 from neuralobj.errors import InputError, InputTypeError, listed, shorten
 from neuralobj.net import Net, Settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from neuralobj.data.signatures import ExampleData, FilePath
 
 DATA_MEMBERS = "data members"  # a message for the tools, which no session can spell
 LONGEST_TYPO = 50  # characters; comparing longer text is slow, and finds nothing
@@ -54,6 +61,27 @@ MESSAGES = {
     "help": Message("", "Prints this.", "state.help_lines"),
 }
 # fmt: on
+
+
+class NetObject(Protocol):
+    """A net, as N(message, data). This is the table again, for editors and type checkers."""
+
+    @overload
+    def __call__(
+        self, message: Literal["train", "test", "trace"], data: ExampleData, **options: float
+    ) -> None: ...
+    @overload
+    def __call__(self, message: Literal["curve"], data: ExampleData) -> list[tuple[int, float]]: ...
+    @overload
+    def __call__(self, message: Literal["error"], data: ExampleData) -> float: ...
+    @overload
+    def __call__(self, message: Literal["copy"]) -> NetObject: ...
+    @overload
+    def __call__(self, message: Literal["save"], data: FilePath) -> None: ...
+    @overload
+    def __call__(self, message: Literal["plot"], data: ExampleData) -> Figure: ...
+    @overload  # what 'predict' and 'weights' return is nested as deeply as the data, or the net
+    def __call__(self, message: str, data: object = None, **options: object) -> Any: ...
 
 
 def send(

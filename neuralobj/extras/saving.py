@@ -10,9 +10,10 @@ from neuralobj import options
 from neuralobj.data.documents import Document, Format, field, parse_document, write_document
 from neuralobj.data.examples import check_number
 from neuralobj.data.settings import check_int
-from neuralobj.data.signatures import FilePath, NetObject
+from neuralobj.data.signatures import FilePath
 from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, InputTypeError, errors_at
+from neuralobj.extras import NetObject
 from neuralobj.extras.state import FACTORIES
 from neuralobj.generator import MASK
 from neuralobj.kernel import Matrix

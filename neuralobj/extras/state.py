@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from neuralobj.data.examples import as_list, check_number, is_number, parse_if_text, read_matrix
-from neuralobj.data.signatures import NetObject
 from neuralobj.errors import InputError, counted
-from neuralobj.extras import help_text
+from neuralobj.extras import NetObject, help_text
 from neuralobj.kernel import Matrix, Weights
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net

@@ -81,6 +81,18 @@ def test_code_with_other_digits_is_not_used(expected, fault):
 
 
 @needs("llvmlite")
+def test_another_shuffle_is_found_though_the_first_net_does_not_shuffle():
+    code = f"""
+import neuralobj
+from neuralobj.engine import floats
+from neuralobj.engine.compiled import shuffle
+floats.WORTH_COMPILING, shuffle.ON_WORDS['+'] = 0, 'sub'
+neuralobj.create_two_layer_net(2, 3, 1, epochs=50, shuffle=False)('train', {XOR})
+{TRAIN}"""
+    assert_said_once(python(code), python(code, NEURALOBJ_ENGINE="python").stdout)
+
+
+@needs("llvmlite")
 def test_a_forward_pass_with_other_digits_is_not_used():
     code = """
 import neuralobj

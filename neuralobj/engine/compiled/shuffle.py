@@ -1,5 +1,6 @@
 """generator.shuffled as machine code. The arithmetic is a record of generator.below."""
 
+from array import array
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -9,6 +10,7 @@ from neuralobj.engine.compiled.llvm import DOUBLE, POINTER, ROW, WORD, Function
 from neuralobj.engine.recording import Recorded, operations
 
 ON_WORDS = {"+": "add", "*": "mul", "&": "and_", "^": "xor", ">>": "lshr"}  # these wrap at 64 bits
+SAMPLE = 20  # rows
 
 
 @cache
@@ -28,6 +30,10 @@ def shuffler() -> Callable[[int, int, int, int], int]:
             for row, place in zip(rows, reversed(places)):
                 code.store(row, place)
     shuffle: Callable[..., int] = code.machine_code(code.load(state))
+    sample, random = array("I", range(SAMPLE)), [0]
+    new_state = shuffle(sample.buffer_info()[0], SAMPLE, 1, 0)
+    if (sample.tolist(), new_state) != (generator.permutation(SAMPLE, random), random[0]):
+        raise ArithmeticError("its shuffle is not Python's")
     return shuffle
 
 
