@@ -9,7 +9,7 @@ from neuralobj import generator
 from neuralobj.data.folds import hold_out, split
 from neuralobj.data.settings import check_int
 from neuralobj.errors import InputError, counted
-from neuralobj.tables.table import Table
+from neuralobj.tables.table import Column, Table
 
 USUAL_FOLDS = 10
 GROUPED = 2  # rows in the average group, from which a table is made of groups
@@ -29,20 +29,21 @@ def check_k(table: Table, k: int | None) -> int:
     if k is not None and check_int("k", k, 2) > groups:
         noun = "row" if groups == len(table) else "group" if table.ids else "different row"
         raise InputError(f"k is {k}, but {counted(groups, noun)} allow {groups} at most")
-    return int(k or min(USUAL_FOLDS, groups, *_groups_by_class(table)))
+    return int(k or min(USUAL_FOLDS, groups, *_scarce_classes(table)))
 
 
-def _groups_by_class(table: Table) -> list[int]:
-    """How many groups each common class has, if the rows come in groups of one class.
+def _scarce_classes(table: Table) -> list[int]:
+    """For groups of one class: how many each common class has, if too few for the usual folds.
 
-    With more folds than that, the class that is held out is the one that is short in training.
+    The class that is held out is then short in training, which puts guessing far below chance.
     """
     target, count = table.targets[0], len(set(table.groups))
-    pairs = set(zip(target.values, table.groups))
-    if not target.labels or len(table) < GROUPED * count or len(pairs) >= MIXED * count:
+    if not target.labels or len(table) < GROUPED * count:
         return []
+    pairs = set(zip(target.values, table.groups))
     rows, groups = Counter(target.values), Counter(label for label, _ in pairs)
-    return [n for x, n in groups.items() if n > 1 and rows[x] >= COMMON * max(rows.values())]
+    common = (n for x, n in groups.items() if rows[x] >= COMMON * max(rows.values()))
+    return [n for n in common if 1 < n < USUAL_FOLDS and len(pairs) < MIXED * count]
 
 
 def all_folds(k: int, runs: int, seed: int) -> list[Fold]:
@@ -54,16 +55,17 @@ def cut(table: Table, k: int, fold: Fold) -> tuple[Rows, Rows, int]:
     """The rows to train on, the rows to test, and the seed for the nets."""
     run_seed, number = fold
     _, order_seed, *seeds = generator.seeds(run_seed ^ generator.MASK, k + 2)
-    groups, target = _shuffled(table.groups, order_seed), table.targets[0]
-    places = {label: n for n, label in enumerate(target.labels)}
-    homes = _deal(groups, [places.get(target.values[rows[0]], 0) for rows in groups], k)
+    groups = _shuffled(table.groups, order_seed)
+    homes = (_deal_in_step if _scarce_classes(table) else _deal)(groups, table.targets[0], k)
     train = [n for rows, home in zip(groups, homes) if home != number for n in rows]
     test = [n for rows, home in zip(groups, homes) if home == number for n in rows]
     return train, test, seeds[number]
 
 
-def _deal(groups: list[Rows], classes: list[int], k: int) -> list[int]:
+def _deal(groups: list[Rows], target: Column, k: int) -> list[int]:
     """Each group goes to the fold with the fewest of its class, and then the fewest rows."""
+    places = {label: n for n, label in enumerate(target.labels)}
+    classes = [places.get(target.values[rows[0]], 0) for rows in groups]
     homes, last_class = [0] * len(groups), -1
     queue = [(0, 0, number) for number in range(k)]
     for group in sorted(range(len(groups)), key=classes.__getitem__):
@@ -73,6 +75,20 @@ def _deal(groups: list[Rows], classes: list[int], k: int) -> list[int]:
         (alike, rows, number), size = queue[0], len(groups[group])
         heapq.heapreplace(queue, (alike + size, rows + size, number))
         homes[group] = number
+    return homes
+
+
+def _deal_in_step(groups: list[Rows], target: Column, k: int) -> list[int]:
+    """Each goes to the fold with the fewest of its classes, and then an empty one or the fullest.
+
+    So the classes' spare groups meet, and the folds differ in size but not in their shares.
+    """
+    homes, folds = [], [Counter[object]() for _ in range(k)]
+    for rows in groups:
+        labels = [target.values[n] for n in rows]
+        claims = [(sum(fold[x] for x in labels), bool(fold), -fold.total()) for fold in folds]
+        homes.append(claims.index(min(claims)))
+        folds[homes[-1]].update(labels)
     return homes
 
 

@@ -89,3 +89,18 @@ def test_groups_of_one_class_do_not_put_guessing_below_chance():
     table = herds(3, 3, 3)
     table = replace(table, inputs=[Column("x", [1.0] * len(table))])
     assert evaluate(table, hidden=2, epochs=20, runs=2, seed=1).score.mean == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_spare_groups_of_scarce_classes_share_a_fold(seed):
+    table = herds(4, 4, 4)
+    for k, sizes in (3, [9, 9, 18]), (12, [3] * 12):
+        tests = [test for _, test, _ in folds_of(table, k, seed)]
+        assert sorted(map(len, tests)) == sizes
+        assert sorted(n for test in tests for n in test) == list(range(36))
+    for _, test, _ in folds_of(table, 3, seed):
+        assert len(set(Counter(table.targets[0].values[n] for n in test).values())) == 1
+
+
+def test_classes_with_many_groups_keep_folds_of_even_sizes():
+    assert {len(test) for _, test, _ in folds_of(herds(15, 15), 10)} == {9}
