@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from support import ROOT, needs
 
 from neuralobj import InputError, evaluate, read_data
 from neuralobj.study.folds import all_folds, check_k, cut
@@ -104,3 +105,10 @@ def test_spare_groups_of_scarce_classes_share_a_fold(seed):
 
 def test_classes_with_many_groups_keep_folds_of_even_sizes():
     assert {len(test) for _, test, _ in folds_of(herds(15, 15), 10)} == {9}
+
+
+@needs("llvmlite")
+def test_noise_in_a_few_uneven_groups_scores_about_chance():
+    path = ROOT / "tests" / "tables" / "cases" / "animals.csv"
+    result = evaluate(path, target="feed", group="hen", runs=10, seed=1)
+    assert result.score.mean == pytest.approx(1 / 3, abs=0.1)
