@@ -7,7 +7,7 @@ from collections import Counter, UserList
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, cast
 
 from neuralobj import limits
@@ -39,6 +39,7 @@ _USUAL_GAPS = {"", "?", "NA", "NaN", "nan"}
 
 JOINT = "\0"  # between the cells of a column; no text file has it
 _MARKED = re.compile(r"(?<![^\0])[^\0.,]*[.,][^\0]*")  # a cell with a point or a comma
+_PIECE = re.compile(r"(?s)(.{0,20000}[^\0]*)\0")  # some cells; a few at a time reuse their memory
 ENOUGH_POINTS = 100  # bare numbers like 1.250, after which no other is waited for
 
 
@@ -88,7 +89,8 @@ class Cells(UserList[str]):
             self.text = JOINT.join(map(str.strip, self))
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.text.split(JOINT))
+        pieces = _PIECE.finditer(self.text + JOINT)
+        return chain.from_iterable(piece[1].split(JOINT) for piece in pieces)
 
     @cached_property
     def data(self) -> list[str]:  # type: ignore[override]

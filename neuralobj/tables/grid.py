@@ -33,10 +33,8 @@ class Grid:
         lines = [x if x[-1:].isdigit() or not _DECORATION.fullmatch(x) else "" for x in lines]
         if not any(map(str.strip, lines)):
             raise InputError("the file is empty")
-        skip, self.keep = (
-            {check_int(f"a line to {verb}", n, 1, len(lines)) for n in given(options, verb)}
-            for verb in ("skip", "keep")
-        )
+        skip = {check_int("a line to skip", n, 1, len(lines)) for n in given(options, "skip")}
+        self.keep = {check_int("a line to keep", n, 1, len(lines)) for n in given(options, "keep")}
         if (first := options.get("header")) is not None and check_int("header", first, 0):
             if not "".join(lines[first - 1 : first]).strip():
                 raise InputError(f"line {first} is empty, so there is no header and no rows")

@@ -415,3 +415,9 @@ def test_rows_that_stay(write, text, options, rows):
 def test_rows_and_columns_that_are_refused(write, text, options, message):
     with pytest.raises(InputError, match=message):
         read_data(write(text), target="y", **options)
+
+
+def test_a_long_column_keeps_its_words_and_gaps_in_place(write):
+    words = random.Random(1).choices(["", "red", "green", "blue"], k=9000)
+    table = read_data(write(lines("a,y", lambda n: f"{words[n]},{n % 7}", 9000)), target="y")
+    assert table.inputs[0].values == [word or None for word in words]
