@@ -45,12 +45,6 @@ class Column:
         """A number as it is. Two categories are 0.1 and 0.9; more take a place each."""
         return self._codes[value] if self.labels else (value,)
 
-    def decode(self, outputs: list[float]) -> Any:
-        """The label whose code is nearest."""
-        if len(self.labels) > 2:
-            return self.labels[outputs.index(max(outputs))]
-        return self.labels[-1 if outputs[0] > 0.5 else 0]
-
     def as_categories(self) -> Column:
         """Numbers taken as labels, a file's whole ones as ints."""
         values = self.values
