@@ -66,8 +66,10 @@ def parse_predictor(text: str) -> tuple[Table, Fitted]:
     with errors_at("the saved predictor is damaged"):
         inputs, targets = _each(saved, "inputs", _column), _each(saved, "targets", _column)
         layout, names = field(saved, "layout", list), [c.name for c in inputs + targets]
-        if not all(isinstance(name, str) for name in layout) or not set(names) <= set(layout):
-            raise InputError('"layout" must name every input and target')
+        if not all(isinstance(name, str) for name in layout):
+            raise InputError('"layout" must hold names')
+        if not all(column.name in layout for column in inputs):  # a one-hot target need not be
+            raise InputError('"layout" must name every input')
         if len(set(names)) < len(names):
             raise InputError("two columns have one name")
         if len(targets) > 1 and any(column.labels for column in targets):

@@ -25,6 +25,12 @@ FIXTURE = ROOT / "tests" / "saved" / "predictor-v1.json"
 QUICK = {"hidden": 2, "seed": 1}
 
 
+def test_a_one_hot_target_that_is_not_in_the_layout():
+    """The file and the answers are those of 0.2.0."""
+    predictor = load_predictor(FIXTURE.with_name("predictor-v1-one-hot.json"))
+    assert predictor([[i / 7, (i * 3 % 5) / 4] for i in range(6)]) == [3, 1, 3, 1, 1, 3]
+
+
 def test_version_1_means_what_its_fields_say():
     saved = json.loads(FIXTURE.read_text())
     encoded = [1200, 0.1, 0.9, 0.1]  # grams; then green, red and yellow
