@@ -43,12 +43,13 @@ def main(arguments: Namespace) -> int:
 
     if arguments.output and not os.path.isdir(os.path.dirname(arguments.output) or "."):
         raise InputError(f"{arguments.output}: there is no such folder")
-    grades, unread = _grades(arguments)
+    grades = _grades(arguments)
+    unread = [grade.unread for grade in grades if grade.unread and not grade.student]
     for grade in grades:
         name = printable(grade.student or grade.file)
         if grade.not_graded:
             console.complain(f"not graded: {name}: {grade.not_graded}")
-        if grade.needs_review:
+        if any(part.status == "review" for part in grade.parts):
             console.complain(f"to review: {name}, whose score leaves out the parts in doubt")
     for reason in unread:
         console.complain(printable(reason))
@@ -73,8 +74,7 @@ def main(arguments: Namespace) -> int:
     return status
 
 
-def _grades(arguments: Namespace) -> "tuple[list[Grade], list[str]]":
-    """The results, and why some of the files that were named could not be read."""
+def _grades(arguments: Namespace) -> "list[Grade]":
     import tempfile
     from pathlib import Path
 
@@ -85,18 +85,17 @@ def _grades(arguments: Namespace) -> "tuple[list[Grade], list[str]]":
 
     names = "with_file", "run", "net", "timeout", "points", "strict"
     given = {name: getattr(arguments, name) for name in names}
-    options = grading.checked_options(bool(arguments.paths), **given)
+    options = grading.Options(bool(arguments.paths), **given)
     if arguments.run is not None:
-        return [grading.grade(**given)], []
+        return [grading.grade(**given)]
     own = list(filter(None, [arguments.with_file, arguments.feedback, arguments.output]))
     with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as scratch:
         jobs: list[str | Student] = []
         for path in console.expand_wildcards(arguments.paths):
             its_scratch = Path(tempfile.mkdtemp(dir=scratch)) if is_class(path) else None
             jobs += students_in(path, its_scratch, own) if its_scratch else [path]
-        rows = grade_all(jobs, options)
-    count = sum(bool(row.grade.student) or is_source(row.grade.file) for row in rows)
+        grades = grade_all(jobs, options)
+    count = sum(bool(grade.student) or is_source(grade.file) for grade in grades)
     if arguments.format == "gradescope" and count > 1:
         raise InputError(f"Gradescope's format is for one student, and there are {count}")
-    unread = [row.unread for row in rows if row.unread and not row.grade.student]
-    return [row.grade.weighed(arguments.points) for row in rows], unread
+    return grades

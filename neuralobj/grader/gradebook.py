@@ -3,11 +3,10 @@
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from neuralobj import engine
 from neuralobj.checker.quotes import printable
@@ -15,23 +14,17 @@ from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, listed, shorten
 from neuralobj.extras.progress import progress
 from neuralobj.grader.archives import STUDENT_BYTES, Copier, safe_name
-from neuralobj.grader.grading import HELPERS, NAMES, Marked, Options, all_lost, likely_parts, mark
+from neuralobj.grader.grading import HELPERS, NAMES, Options, likely_parts, mark
 from neuralobj.grader.languages import BY_SUFFIX, NotGraded, is_source
 from neuralobj.grader.lisp.parts import JUDGES
-from neuralobj.grader.marks import Grade
+from neuralobj.grader.marks import Grade, Part
 from neuralobj.grader.students import Student
 from neuralobj.programs.process import LOOK
 
 _DEFINITION = re.compile(rf"\bdef\w*[\s(]+({'|'.join(NAMES).replace('-', '[-_]')})".encode(), re.I)
 
 
-class Row(NamedTuple):
-    grade: Grade
-    marked: Marked | None = None
-    unread: str = ""  # why it has no program to run
-
-
-def grade_all(jobs: Sequence[str | Student], options: Options) -> list[Row]:
+def grade_all(jobs: Sequence[str | Student], options: Options) -> list[Grade]:
     """On Ctrl-C, every program is ended before this returns."""
     with ThreadPoolExecutor(engine.cores()) as pool, progress("Grading", len(jobs)) as advance:
         try:
@@ -41,108 +34,90 @@ def grade_all(jobs: Sequence[str | Student], options: Options) -> list[Row]:
                 finished, waiting = wait(waiting, LOOK)
                 for _ in finished:
                     advance(1)
-            rows = [future.result() for future in futures]
         finally:
             options.stop.set()
             pool.shutdown(cancel_futures=True)
-    return _out_of_the_class_s_maximum(_without_helpers(jobs, rows))
+    rows = _without_helpers(jobs, [future.result() for future in futures])
+    return [row.weighed(options.points) for row in _out_of_the_class_s_maximum(rows)]
 
 
-def _row(job: str | Student, options: Options) -> Row:
-    if isinstance(job, str):
-        blank = Grade(job, [])
-    else:
-        only = f"/{next(iter(job.uploads.values())).name}" if len(job.uploads) == 1 else ""
-        blank = Grade(job.home + only, [], job.name, job.id)
+def _row(job: str | Student, options: Options) -> Grade:
+    file = job if isinstance(job, str) else job.file
     try:
-        return _file(job, options, blank) if isinstance(job, str) else _student(job, options, blank)
+        row = _file(job, file, options) if isinstance(job, str) else _student(job, options)
     except (InputError, OSError) as error:
-        why = getattr(error, "strerror", None) or str(error)
+        row = Grade(file, [], not_graded=printable(getattr(error, "strerror", "") or str(error)))
     except Exception as error:  # which must cost the rest of the class nothing
-        why = f"the grader itself failed, with {error!r}"
-    return Row(replace(blank, not_graded=printable(why)))
+        row = Grade(file, [], not_graded=printable(f"the grader itself failed, with {error!r}"))
+    return row if isinstance(job, str) else replace(row, student=job.name, student_id=job.id)
 
 
-def _file(path: str, options: Options, blank: Grade) -> Row:
+def _file(path: str, origin: str, options: Options) -> Grade:
     """One that is absent, or is not text, scores 0."""
     parts = likely_parts(path)
     try:
         read_text(path)
     except (InputError, FileNotFoundError) as error:
-        why = f"{blank.file}: {getattr(error, 'strerror', error)}"
-        return Row(replace(blank, parts=all_lost(parts, why)), unread=why)
-    marked = mark(path, options)
-    return Row(replace(blank, parts=marked.parts), marked)
+        why = f"{origin}: {getattr(error, 'strerror', error)}"
+        return Grade(origin, _all_lost(parts, why), unread=why)
+    return replace(mark(path, options), file=origin)
 
 
-def _student(student: Student, options: Options, blank: Grade) -> Row:
+def _student(student: Student, options: Options) -> Grade:
     (name, first), *others = student.uploads.items()
     if not others and name == first.name and is_source(name) and first.is_file():
-        return _file(str(first), options, blank)  # where it is, so that it can load a neighbour
+        return _file(str(first), student.file, options)  # in place, so that it can load a neighbour
     with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as scratch:
         copier = Copier(STUDENT_BYTES)
         for name, path in student.uploads.items():
             copier.copy(path, Path(scratch, safe_name(name)), f"{student.home}/{path.name}")
-        rows = {
-            path: _file(str(path), options, replace(blank, file=origin))
-            for path, origin in copier.origins.items()
-            if is_source(path.name)
-        }
-        programs = [rows[path] for path in _programs(rows)]
+        sources = [path for path in copier.origins if is_source(path.name)]
+        programs = _programs({p: _file(str(p), copier.origins[p], options) for p in sources})
         for path in [] if programs else copier.origins:
             if _DEFINITION.search(path.read_bytes()):
                 raise NotGraded(f"{path.name} looks like a program, but has no program's ending")
-    if copier.refusals and not any(row.marked and row.marked.defined for row in programs):
+    if copier.refusals and not any(row.defined for row in programs):
         raise NotGraded(copier.refusals[0])
     if len(programs) > 1:
-        files = listed([row.grade.file.removeprefix(f"{student.home}/") for row in programs])
+        files = listed([row.file.removeprefix(f"{student.home}/") for row in programs])
         raise NotGraded(f"there are several programs, {files}; grade the right one by its name")
-    if programs:
-        return programs[0]
     handed_in = shorten(", ".join(path.name for path in copier.origins), 200) or "nothing"
     why = f"No file is a program that ends in {', '.join(BY_SUFFIX)}. Handed in: {handed_in}"
-    return Row(replace(blank, parts=all_lost(JUDGES, why)), unread=why)
+    return programs[0] if programs else Grade(student.file, _all_lost(JUDGES, why))
 
 
-def _programs(rows: dict[Path, Row]) -> list[Path]:
-    """The files that define the assignment's functions, and that no other such file loads."""
+def _programs(rows: dict[Path, Grade]) -> list[Grade]:
+    """Of the files that define the assignment's functions, and that no other such file loads."""
     texts = {path: path.read_bytes() for path in rows}
-    marked = {path: row.marked for path, row in rows.items() if row.marked}
-    loads = {path: marked.keys() & set(map(Path, its.loaded)) for path, its in marked.items()}
 
-    def only_tests(path: Path) -> bool:
-        has_it_all = any(marked[other].defined == marked[path].defined for other in loads[path])
-        return has_it_all and not _DEFINITION.search(texts[path])
+    def is_answer(path: Path, row: Grade) -> bool:
+        """A file that only tests another has all its functions from that one."""
+        borrows = any(rows[other].defined == row.defined for other in rows.keys() & row.loaded)
+        return bool(row.defined - HELPERS and (_DEFINITION.search(texts[path]) or not borrows))
 
-    answers = [path for path in marked if marked[path].defined - HELPERS and not only_tests(path)]
+    answers = [path for path, row in rows.items() if is_answer(path, row)]
     # Failing those, one that tries to, so that the reason for its 0 is given.
     answers = answers or [path for path in rows if _DEFINITION.search(texts[path])]
-    tops = [path for path in answers if not any(path in loads.get(p, ()) for p in answers)]
+    tops = [path for path in answers if not any(path in rows[other].loaded for other in answers)]
     copies_once = {texts[path]: path for path in reversed(tops or answers)}
-    return sorted(copies_once.values()) or list(rows)[:1]
+    return [rows[path] for path in sorted(copies_once.values()) or list(rows)[:1]]
 
 
-def _without_helpers(jobs: Sequence[str | Student], rows: list[Row]) -> list[Row]:
+def _without_helpers(jobs: Sequence[str | Student], rows: list[Grade]) -> list[Grade]:
     """A file by itself in a class is no student, if it only serves another that loads it."""
-    loaded = {Path(file) for row in rows if row.marked for file in row.marked.loaded}
-    return [
-        row
-        for job, row in zip(jobs, rows)
-        if isinstance(job, str)
-        or loaded.isdisjoint(job.uploads.values())
-        or (row.marked and row.marked.defined - HELPERS)
-    ]
+    loaded = {file for row in rows for file in row.loaded}
+    serving = [isinstance(job, Student) and loaded & {*job.uploads.values()} for job in jobs]
+    return [row for row, serves in zip(rows, serving) if row.defined - HELPERS or not serves]
 
 
-def _out_of_the_class_s_maximum(rows: list[Row]) -> list[Row]:
+def _out_of_the_class_s_maximum(rows: list[Grade]) -> list[Grade]:
     """A student who defines nothing has the parts that most of the others have."""
-    answered = [row for row in rows if row.marked and row.marked.defined]
-    counts = Counter(tuple(part.name for part in row.grade.parts) for row in answered)
+    counts = Counter(tuple(part.name for part in row.parts) for row in rows if row.defined)
+    for row in rows:
+        if counts and row.student and row.parts and not row.defined:
+            row.parts[:] = _all_lost(counts.most_common(1)[0][0], row.parts[0].reason)
+    return rows
 
-    def fitted(row: Row) -> Row:
-        if row in answered or not (counts and row.grade.student and row.grade.parts):
-            return row
-        parts = all_lost(counts.most_common(1)[0][0], row.grade.parts[0].reason)
-        return row._replace(grade=replace(row.grade, parts=parts))
 
-    return list(map(fitted, rows))
+def _all_lost(names: Iterable[str], reason: str) -> list[Part]:
+    return [Part(name, "missing", printable(reason)) for name in names]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from neuralobj.checker.crashes import ending
 from neuralobj.checker.quotes import printable
+from neuralobj.checker.reports import table
 from neuralobj.checker.result import Cause
-from neuralobj.programs.process import Finished, OverLimit
+from neuralobj.programs.process import OverLimit
 
 
 class Fault(Exception):
@@ -36,11 +37,6 @@ class Review(Fault):
     """What it printed cannot decide, so the teacher must."""
 
     status = "review"
-
-
-def crash(finished: Finished) -> Crashed:
-    """For a program that has ended without an answer."""
-    return Crashed(ending(finished))
 
 
 @dataclass(frozen=True)
@@ -76,6 +72,9 @@ class Grade:
     student: str | None = None  # in a class
     student_id: str = ""  # as the download gives it
     not_graded: str = ""  # the reason, if there is no score
+    unread: str = ""  # the reason, if it scores 0 for having no program to run
+    defined: frozenset[str] = frozenset()  # those that it has of the assignments' functions
+    loaded: frozenset[Path] = frozenset()  # the other files that it loads
 
     @property
     def score(self) -> float | None:
@@ -86,14 +85,9 @@ class Grade:
         return None if self.not_graded else _total(self.parts)
 
     @property
-    def needs_review(self) -> bool:
-        return any(part.status == Review.status for part in self.parts)
-
-    @property
     def summary(self) -> str:
-        if self.not_graded:
-            return "not graded"
-        return f"{self.score} of {self.max_score}{', to review' if self.needs_review else ''}"
+        doubt = ", to review" if any(part.status == Review.status for part in self.parts) else ""
+        return "not graded" if self.not_graded else f"{self.score} of {self.max_score}{doubt}"
 
     def __bool__(self) -> bool:
         return all(self.parts) and not self.not_graded
@@ -112,19 +106,15 @@ class Grade:
 
     def __str__(self) -> str:
         title = ", ".join(filter(None, [self.student, self.file]))
-        lines = [f"{printable(title)}: {self.summary}"]
-        lines += [f"  {self.not_graded}"] if self.not_graded else []
         is_weighed = any(part.points != 1 for part in self.parts)
-        names = [f"{part.name} ({part.points})" if is_weighed else part.name for part in self.parts]
-        status_width = max((len(part.status) for part in self.parts), default=0)
-        name_width = max(map(len, names), default=0)
-        for before, part, name in zip([None, *self.parts], self.parts, names):
-            is_repeated = before is not None and before.explanation() == part.explanation()
-            explanation = ["The same."] if is_repeated and part.reason else part.explanation()
-            start = f"  {part.status:{status_width}}  {name:{name_width}}  "
-            for n, line in enumerate(explanation or [""]):
-                lines.append(((" " * len(start) if n else start) + line).rstrip())
-        return "\n".join(lines)
+        rows, above = [], None
+        for part in self.parts:
+            name = f"{part.name} ({part.points})" if is_weighed else part.name
+            lines = part.explanation() or [""]
+            first, *others = ["The same."] if part.reason and lines == above else lines
+            rows += [["", part.status, name, first], *(["", "", "", line] for line in others)]
+            above = lines
+        return f"{printable(title)}: {self.summary}\n{table(rows or [['', self.not_graded]])}"
 
     __repr__ = __str__
 
@@ -134,10 +124,10 @@ def _total(parts: list[Part]) -> float:
     return int(total) if total == int(total) else total
 
 
-def judged(name: str, judge: Callable[[], list[str] | None]) -> Part:
+def judged(name: str, judge: Callable[..., list[str] | None], *arguments: Any) -> Part:
     """The part, by a judge that returns its remarks or raises a Fault."""
     try:
-        return Part(name, remarks=list(map(printable, judge() or [])))
+        return Part(name, remarks=list(map(printable, judge(*arguments) or [])))
     except OverLimit as limit:
         return Part(name, "timed-out", str(limit))
     except Fault as fault:

@@ -4,6 +4,7 @@ import json
 import os
 
 from neuralobj.checker.quotes import printable
+from neuralobj.checker.reports import table
 from neuralobj.data.spreadsheet import csv_text
 from neuralobj.data.text_files import write_text
 from neuralobj.errors import InputError
@@ -15,22 +16,19 @@ HOW_TO_READ = """Each part of the assignment is listed. One that did not pass sh
 that went wrong, so start there. A remark costs nothing."""
 
 
-def _statuses(grades: list[Grade]) -> list[list[str]]:
-    """The names of the parts, and then each grade's status in them."""
-    names = list(dict.fromkeys(part.name for grade in grades for part in grade.parts))
+def _statuses(grades: list[Grade]) -> dict[str, list[str]]:
+    """A column for each part."""
     each = [{part.name: part.status for part in grade.parts} for grade in grades]
-    return [names, *([statuses.get(name, "") for name in names] for statuses in each)]
+    names = dict.fromkeys(name for statuses in each for name in statuses)
+    return {name: [statuses.get(name, "") for statuses in each] for name in names}
 
 
 def as_text(grades: list[Grade]) -> str:
-    parts = list(map(str, grades))
-    if len(grades) > 1:
-        starts = [["student" if grades[0].student else "file", "score"]]
-        starts += [[printable(grade.student or grade.file), grade.summary] for grade in grades]
-        rows = [start + statuses for start, statuses in zip(starts, _statuses(grades))]
-        widths = [max(map(len, column)) for column in zip(*rows)]
-        parts.append("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
-    return "\n\n".join(parts) + "\n"
+    names = [printable(grade.student or grade.file) for grade in grades]
+    columns = {"student" if grades[0].student else "file": names}
+    columns |= {"score": [grade.summary for grade in grades], **_statuses(grades)}
+    overview = [table([list(columns), *zip(*columns.values())])] if grades[1:] else []
+    return "\n\n".join([*map(str, grades), *overview]) + "\n"
 
 
 def as_json(grades: list[Grade]) -> str:
@@ -47,12 +45,10 @@ def _reasons(grade: Grade) -> str:
 def as_csv(grades: list[Grade]) -> str:
     fields = ["student", "student_id"] if any(grade.student for grade in grades) else []
     fields += ["file", "score", "max_score"]
-    names, *each = _statuses(grades)
-    rows = [[*fields, *names, "reasons"]]
-    for grade, statuses in zip(grades, each):
-        values = (getattr(grade, field) for field in fields)
-        rows.append([*("" if x is None else x for x in values), *statuses, _reasons(grade)])
-    return csv_text(rows)
+    columns = {field: [getattr(grade, field) for grade in grades] for field in fields}
+    columns |= {**_statuses(grades), "reasons": list(map(_reasons, grades))}
+    rows = zip(*columns.values())
+    return csv_text([columns, *(["" if x is None else x for x in row] for row in rows)])
 
 
 def as_gradescope(grades: list[Grade]) -> str:

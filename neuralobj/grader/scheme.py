@@ -2,12 +2,12 @@
 
 import json
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 from neuralobj.checker.result import Cause, Result
+from neuralobj.checker.search import ALONE, IN_PAIRS, NO_SEARCH
 from neuralobj.checker.verdict import Checker
 from neuralobj.grader import choices
 from neuralobj.grader.choices import Unmeasured
@@ -16,7 +16,7 @@ from neuralobj.grader.solution import Solution
 from neuralobj.programs.process import OverLimit
 from neuralobj.scheme.printer import format_form
 from neuralobj.scheme.reader import Symbol
-from neuralobj.session import Session, parse_session, read_session
+from neuralobj.session import parse_session, read_session
 
 FACTORY = "create-neural-net"
 PARTS = ("example-1", "example-2", "other-data")
@@ -46,70 +46,60 @@ _one_at_a_time = threading.Lock()  # since all the solutions share each checker'
 def mark_scheme_assignment(solution: Solution, strict: bool) -> list[Part]:
     """The examples hide mistakes easily, so they are judged more closely if other-data fails."""
     *examples, last = PARTS
-    other_data = judged(last, partial(_judge, solution, last, strict, False))
-    parts = [
-        judged(name, partial(_judge, solution, name, strict, not other_data)) for name in examples
-    ]
-    if other_data and not (shared := judged(last, partial(_check_own_weights, solution))):
+    other_data = judged(last, _judge, solution, last, strict, False)
+    parts = [judged(name, _judge, solution, name, strict, not other_data) for name in examples]
+    if other_data and not (shared := judged(last, _check_own_weights, solution)):
         other_data = shared
     return [*parts, other_data]
 
 
-def check_shared(session: str, text: str, **options: Any) -> Result:
-    with _one_at_a_time:
-        return _checker(session).check(text, with_notes=False, **options)
-
-
 @cache
-def session_named(name: str) -> Session:
-    return parse_session(OTHER_DATA, name) if name == "other-data" else read_session(name)
-
-
-@cache
-def _checker(name: str) -> Checker:
-    return Checker(session_named(name))
+def _published(name: str) -> tuple[Any, Checker]:
+    """A part's examples, and the checker that expects the published choices."""
+    session = parse_session(OTHER_DATA, name) if name == "other-data" else read_session(name)
+    return session.steps[0].data, Checker(session)
 
 
 def _judge(solution: Solution, name: str, strict: bool, is_suspect: bool) -> list[str]:
     """By the published choices, or else by its own."""
-    solution.start_part()
     solution.require(FACTORY, "inputs outputs")
-    session, decimals = session_named(name), DECIMALS_ALONE if is_suspect else FEWEST_DECIMALS
-    printed = _play(_new_net(solution, *_sizes(session)), session)
-    check = partial(_checked, partial(check_shared, name), printed, fewest_decimals=decimals)
-    if check(effort=0):
+    data, checker = _published(name)
+    printed = _play(_new_net(solution, *map(len, data[0])), data)
+    decimals = DECIMALS_ALONE if is_suspect else FEWEST_DECIMALS
+    check = cache(partial(_checked, checker, printed, decimals))
+    if check(NO_SEARCH):
         return []
     if strict:
-        raise _fault(check())
+        raise _fault(check(IN_PAIRS))
     if is_suspect:
-        _refuse_known_mistake(check(effort=1))
+        _refuse_known_mistake(check(ALONE))
     try:
-        own, check_own = _own_choices(solution, session, is_suspect)
+        own, checker, printed = _own_choices(solution, data, is_suspect)
     except (Fault, OverLimit) as fault:
-        _refuse_known_mistake(result := check(effort=1))
+        _refuse_known_mistake(result := check(ALONE))
         if not isinstance(fault, Unmeasured | Crashed | OverLimit):
             raise
         reason = f"Its choices could not be measured. {fault}"
         if result.verdict == "inconclusive" or result.causes:
             raise Review(reason) from None
         raise Fault(f"{_fault(result)} {reason}") from None
-    if not own.mismatch and check_own(fewest_decimals=decimals, effort=0):
+    if not own.mismatch and _checked(checker, printed, decimals, NO_SEARCH):
         return [f"It is the delta rule with {own}."]
-    _refuse_known_mistake(check(effort=1))  # which may have changed the rate that was measured
-    result = check_own(fewest_decimals=decimals, effort=1)
+    _refuse_known_mistake(check(ALONE))  # which may have changed the rate that was measured
+    result = _checked(checker, printed, decimals, ALONE)
     kind = Review if result.verdict == "inconclusive" and not own.mismatch else Fault
     raise kind(own.mismatch or str(_fault(result)), _mistakes(result))
 
 
 def _own_choices(
-    solution: Solution, session: Session, is_suspect: bool
-) -> tuple[choices.Choices, Callable[..., Result]]:
-    """Its choices, and a check by them of what it prints in the session."""
-    (n_in, n_out), data = _sizes(session), session.steps[0].data
-    rate = choices.rate_of(_new_net(solution, 2, 1))
+    solution: Solution, data: Any, is_suspect: bool
+) -> tuple[choices.Choices, Checker, list[str]]:
+    """Its choices, a checker that expects them, and what it prints for the data."""
+    n_in, n_out = map(len, data[0])
+    rate = choices.rate_of(_new_net(solution))
     net = _new_net(solution, n_in, n_out)  # measured and then played, as the next may differ
     start = choices.weights_of(net, n_in, n_out)
-    printed = _play(net, session)
+    printed = _play(net, data)
     floats = [(list(map(float, x)), list(map(float, c))) for x, c in data]
     own = choices.fit(start, rate, net, floats, is_suspect)
     epochs = choices.EPOCHS if own.mismatch else own.epochs
@@ -117,23 +107,17 @@ def _own_choices(
         (define data '{format_form(data)})
         (N 'set-weights '{format_form(list(map(tuple, own.start)))})
         (N 'test data) (N 'train data) (N 'test data)"""
-    checker = Checker(parse_session(text, session.name), own.tolerance)
-    return own, partial(_checked, partial(checker.check, with_notes=False), printed)
+    return own, Checker(parse_session(text, "its own choices"), own.tolerance), printed
 
 
-def _sizes(session: Session) -> tuple[int, int]:
-    settings = session.nets[0].net.settings
-    return settings["n_in"], settings["n_out"]
-
-
-def _new_net(solution: Solution, n_in: int, n_out: int) -> choices.Net:
+def _new_net(solution: Solution, n_in: int = 2, n_out: int = 1) -> choices.Net:
     solution.start_part()
-    solution.call(FACTORY, n_in, n_out)
+    solution.call(FACTORY, [n_in, n_out], {})
     return partial(_send, solution, 0)
 
 
 def _send(solution: Solution, net: int, message: str, data: Any) -> str:
-    value = solution.call(net, Symbol(message), data)
+    value = solution.call(net, [Symbol(message), data], {})
     # At a REPL, a net that prints nothing still shows what it returns.
     return solution.printed or ("" if value is None else json.dumps(value))
 
@@ -142,25 +126,25 @@ def _check_own_weights(solution: Solution) -> None:
     """The assignment makes the weights a net's data members, so two nets do not share them."""
     x = [0.75, -0.25]
     with suppress(Unmeasured, Review):
-        (before,), _ = choices.outputs_of(_new_net(solution, 2, 1), [x], 1)
-        _new_net(solution, 2, 1)("train", [[tuple(x), (0.1,)]])
-        (after,), _ = choices.outputs_of(partial(_send, solution, 1), [x], 1)
+        before, _ = choices.outputs_of(_new_net(solution), [x], 1)
+        _new_net(solution)("train", [[tuple(x), (0.1,)]])
+        after, _ = choices.outputs_of(partial(_send, solution, 1), [x], 1)
         if after != before:
             raise Fault("Making and training a second net changes the first. Are weights global?")
 
 
-def _play(net: choices.Net, session: Session) -> list[str]:
-    return [net(step.message, step.data) for step in session.steps]
+def _play(net: choices.Net, data: Any) -> list[str]:
+    return [net(message, data) for message in ("test", "train", "test")]
 
 
-def _checked(check: Callable[..., Result], printed: list[str], **options: int) -> Result:
+def _checked(checker: Checker, printed: list[str], decimals: int, effort: int) -> Result:
     """Its 'train may print the errors that its 'test does not."""
     before, _, after = printed
-    result = check(f"{before}\n{after}", **options)
-    if result or result.causes:
-        return result
-    with_training = check("\n".join(printed), **options)
-    return with_training if with_training or with_training.causes else result
+    check = partial(checker.check, with_notes=False, fewest_decimals=decimals, effort=effort)
+    with _one_at_a_time:
+        result = check(f"{before}\n{after}")
+        other = result if result or result.causes else check("\n".join(printed))
+    return other if other or other.causes else result
 
 
 def _mistakes(result: Result) -> list[Cause]:

@@ -21,14 +21,16 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
+from neuralobj.checker.crashes import ending
 from neuralobj.checker.quotes import printable, quoted
 from neuralobj.data.text_files import read_text
-from neuralobj.errors import InputError, counted, shorten
+from neuralobj.errors import InputError, counted, listed, shorten
 from neuralobj.grader.languages import BY_SUFFIX, Language, NotGraded
-from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing, crash
+from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing
 from neuralobj.programs.process import OverLimit, Process
 
 StandIns = Mapping[str, Callable[..., Any]]
@@ -37,30 +39,28 @@ Form = tuple[int, str]  # its place in its file, and how it starts
 MARK = "\x1eneuralobj "
 DRIVER_TIMEOUT = 60.0  # seconds, for the driver's own work
 MOST_CUTS = 10  # forms cut short, each of which may take a whole timeout
+MOST_TROUBLES = 3  # whose errors a reason quotes
 _UNDEFINED = re.compile(r"The function \S+ is undefined|: undefined;|^NameError")
 
 
+@dataclass
 class Solution:
-    def __init__(
-        self,
-        language: Language,
-        files: list[str],
-        names: Sequence[str],
-        timeout: float,
-        stop: Event,
-    ) -> None:
-        """The last of the files is the solution, and any before it is the teacher's."""
-        self.language, self.names, self.timeout, self.stop = language, names, timeout, stop
-        self.files = list(map(os.path.abspath, files))
+    language: Language
+    files: list[str]  # the solution, after the teacher's file if there is one
+    names: Sequence[str]  # of the functions to look for
+    timeout: float
+    stop: Event
+
+    def __post_init__(self) -> None:
+        self.files = list(map(os.path.abspath, self.files))
         self.loaded: list[str] = []  # those files, and the ones that they load
-        self.troubles: dict[Form, str] = {}  # what became of the forms that did not finish
         self.printed = ""  # by the latest call
         self._scratch = tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True)
         self._process: Process | None = None
-        self._arities: dict[str, list[int] | None] = {}
+        self._arities: dict[str, list[int] | None] = {}  # once it has loaded
         self._open_forms: list[Form] = []  # several, while one loads a file
+        self._troubles: dict[Form, str] = {}  # what became of the forms that did not finish
         self._cut: set[Form] = set()
-        self._is_loading = False
 
     def start_part(self) -> None:
         """Load it, if it is not running, and start the clock."""
@@ -72,7 +72,8 @@ class Solution:
         return self._arities.get(name) is not None
 
     def require(self, name: str, parameters: str) -> None:
-        """That the function is there, and takes the assignment's arguments."""
+        """Start the part for this function, if it is there and takes the assignment's arguments."""
+        self.start_part()
         arity, count = self._arities[name], len(parameters.split())
         if arity is None:
             raise Missing("It is not defined, or has no body.")
@@ -80,9 +81,9 @@ class Solution:
             takes = counted(int(arity[0]), "argument")
             raise Misshapen(f"It takes {takes}, and the assignment's are ({parameters}).")
 
-    def call(self, name: str | int, *arguments: Any, stand_ins: StandIns | None = None) -> Any:
+    def call(self, name: str | int, arguments: Sequence[Any], stand_ins: StandIns) -> Any:
         """The function's result, while we answer its calls to the functions in `stand_ins`."""
-        by_spelling = {self._spelled(name): f for name, f in (stand_ins or {}).items()}
+        by_spelling = {self._spelled(name): f for name, f in stand_ins.items()}
         if self._process is None:
             self.start_part()
         spelled = self._spelled(name) if isinstance(name, str) else name
@@ -94,25 +95,30 @@ class Solution:
         self._scratch.cleanup()
 
     def _load(self) -> None:
-        self.loaded, self._open_forms, self._is_loading = [], [], True
+        self.loaded, self._open_forms, self._arities = [], [], {}
         command = self.language.command()
         self._process = Process(command, DRIVER_TIMEOUT, self._scratch.name, self.stop)
         try:
             self._arities = dict(zip(self.names, self._answer({})))
-        except (Fault, OverLimit) as ending:
+        except (Fault, OverLimit) as end:
             if not self._open_forms:
-                raise self._broken(str(ending)) from None
+                raise self._broken(str(end)) from None
             form = self._open_forms[-1]
             self._cut.add(form)
-            self.troubles[form] = f"was cut short. {ending}"
+            self._troubles[form] = f"was cut short. {end}"
             if self.files[-1] not in self.loaded:
-                raise NotGraded(f"the --with file stops it: {self.describe(form)}") from None
+                raise NotGraded(f"the --with file stops it at `{quoted(form[1])}`. {end}") from None
             if len(self._cut) > MOST_CUTS:
                 raise NotGraded(f"over {MOST_CUTS} of its top-level forms run away") from None
-        self._is_loading = False
 
-    def describe(self, form: Form) -> str:
-        return f"`{shorten(printable(form[1]))}` {self.troubles[form]}"
+    def troubles(self) -> str:
+        """The forms that did not finish, which may be why a part fails. Definitions first."""
+        forms = sorted(self._troubles, key=lambda form: "def" not in form[1][:4].lower())
+        starts = [f"`{shorten(printable(text))}`" for _, text in forms]
+        said = [f"{start} {self._troubles[form]}" for start, form in zip(starts, forms)]
+        if others := starts[MOST_TROUBLES:]:
+            said[MOST_TROUBLES:] = [f"Nor did {shorten(listed(others), 300)} finish."]
+        return " ".join(said)
 
     def _answer(self, stand_ins: StandIns) -> Any:
         self.printed = ""
@@ -145,10 +151,10 @@ class Solution:
             case ["done", why]:
                 form = self._open_forms.pop()
                 if why:
-                    self.troubles[form] = f"did not finish: {quoted(why).rstrip('.')}."
+                    self._troubles[form] = f"did not finish: {quoted(why).rstrip('.')}."
             case _:
                 raise self._broken(quoted(str(report[-1])))
-        if self._is_loading:
+        if not self._arities:  # it is loading
             self.printed = ""
             self._process.allow(self.timeout if self._open_forms else DRIVER_TIMEOUT)
         return True
@@ -169,7 +175,7 @@ class Solution:
         printed, report = self._process.read_to(MARK), self._process.read_to("\n")
         if printed is None or report is None:
             finished = self._process.finish()
-            raise crash(finished._replace(errors=f"{report or ''}\n{finished.output}"))
+            raise Crashed(ending(finished._replace(errors=f"{report or ''}\n{finished.output}")))
         self.printed += printed
         try:
             return list(json.loads(report))

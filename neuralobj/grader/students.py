@@ -26,6 +26,11 @@ class Student(NamedTuple):
     uploads: dict[str, Path]  # files and folders, by their own names
     home: str = ""  # where they are in the download
 
+    @property
+    def file(self) -> str:
+        first, *others = self.uploads.values()
+        return self.home if others else f"{self.home}/{first.name}"
+
 
 def is_class(path: str) -> bool:
     return os.path.isdir(path) or bool(ARCHIVE.search(path))

@@ -5,11 +5,12 @@ import random
 from itertools import groupby
 from typing import Any
 
-from neuralobj.errors import shorten
+from neuralobj.errors import listed, shorten
 from neuralobj.grader.marks import Misshapen
-from neuralobj.kernel import Matrix
+from neuralobj.kernel import Example, Matrix
 
 TOLERANCE = 1e-5  # enough for single floats, or six printed digits
+TARGETS = [0.125, 0.25, 0.75, 0.875]
 
 
 def is_number(x: object) -> bool:
@@ -42,9 +43,7 @@ def shown(x: Any) -> str:
 
 
 def described(x: Any) -> str:
-    if shape := shape_of(x):
-        return f"a {shape[0]} by {shape[1]} matrix, {shown(x)}"
-    return shown(x)
+    return f"a {len(x)} by {len(x[0])} matrix, {shown(x)}" if shape_of(x) else shown(x)
 
 
 def number(x: Any) -> float:
@@ -53,19 +52,14 @@ def number(x: Any) -> float:
     return float(x)
 
 
-def v_and_w(x: Any, shapes: list[tuple[int, int]]) -> list[Matrix]:
-    """The result, if it is a list of V and W with these shapes."""
-    found = list(map(shape_of, x)) if isinstance(x, list) else []
-    if len(found) != 2 or None in found:
+def v_and_w(x: Any, like: list[Matrix]) -> list[Matrix]:
+    """The result, if it is a list of V and W with the shapes of these."""
+    if not (isinstance(x, list) and len(x) == 2 and all(map(shape_of, x))):
         raise Misshapen(f"It should return a list of V and W, and returns {described(x)}.")
-    if found == shapes[::-1] != shapes:
-        raise Misshapen("It returns W and then V. V comes first.")
-    for name, shape, right in zip("VW", found, shapes):
-        if shape and shape != right:
-            raise Misshapen(
-                "Its {} is {} by {}, and should be {} by {}.".format(name, *shape, *right)
-            )
-    return list(x)
+    found, right = ([f"{len(m)} by {len(m[0])}" for m in pair] for pair in (x, like))
+    if found != right:
+        raise Misshapen(f"V and then W should be {listed(right)}, and are {listed(found)}.")
+    return x
 
 
 def small_matrix(rows: int, columns: int, rng: random.Random, bound: float = 1.5) -> Matrix:
@@ -74,8 +68,14 @@ def small_matrix(rows: int, columns: int, rng: random.Random, bound: float = 1.5
     return [[rng.choice(eighths) for _ in range(columns)] for _ in range(rows)]
 
 
-def small_targets(count: int, rng: random.Random) -> list[float]:
-    return [rng.choice([0.125, 0.25, 0.75, 0.875]) for _ in range(count)]
+def small_case(
+    sizes: tuple[int, ...], count: int, rng: random.Random
+) -> tuple[list[Matrix], list[Example]]:
+    """The weights of a net with layers of these sizes, and so many examples for it."""
+    widths = [1 + sizes[0], sizes[1]] if len(sizes) == 3 else sizes  # two layers have a bias
+    weights = [small_matrix(rows, width, rng) for rows, width in zip(sizes[1:], widths)]
+    inputs = small_matrix(count, sizes[0], rng)
+    return weights, [(x, [rng.choice(TARGETS) for _ in range(sizes[-1])]) for x in inputs]
 
 
 def row_numbers(rows: list[int]) -> str:

@@ -1,11 +1,9 @@
 """Marks the seven functions in order, so that one mistake costs one part."""
 
 from collections.abc import Callable
-from functools import partial
 
 from neuralobj.grader.lisp import net_build, steps, validators
-from neuralobj.grader.lisp.asking import Ask
-from neuralobj.grader.lisp.stand_ins import PARAMETERS
+from neuralobj.grader.lisp.stand_ins import PARAMETERS, Ask
 from neuralobj.grader.marks import Crashed, Misshapen, Part, judged
 from neuralobj.grader.solution import Solution
 
@@ -25,16 +23,15 @@ def mark_lisp_assignment(solution: Solution) -> list[Part]:
     for name in JUDGES:
         failed = [part.name for part in parts if not part]
         ask = Ask(solution, name, failed, is_helped=True)
-        part = judged(name, partial(_judge, ask))
+        part = judged(name, _judge, ask)
         # Some functions work with their own neighbours and not with correct ones: they share
         # weights, or make up for a result in another order. Their results decide.
         if isinstance(part.fault, Crashed | Misshapen) and parts:
-            part = judged(name, partial(_judge, ask._replace(is_helped=False))) or part
+            part = judged(name, _judge, ask._replace(is_helped=False)) or part
         parts.append(part)
     return parts
 
 
 def _judge(ask: Ask) -> list[str] | None:
-    ask.solution.start_part()
     ask.solution.require(ask.name, PARAMETERS[ask.name])
     return JUDGES[ask.name](ask)

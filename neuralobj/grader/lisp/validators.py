@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from neuralobj import backprop
 from neuralobj.errors import counted
-from neuralobj.grader.lisp.asking import Ask
-from neuralobj.grader.lisp.stand_ins import TINY, check_datum, error_of, forward_propagate
+from neuralobj.grader.lisp.stand_ins import TINY, Ask, check_datum, error_of, forward_propagate
 from neuralobj.grader.marks import Fault, Misshapen
-from neuralobj.grader.values import is_near, number, row_numbers, shown, small_matrix
+from neuralobj.grader.values import is_near, number, row_numbers, shown, small_case
 from neuralobj.kernel import Matrix
 
-SETTINGS = {"num-hidden-units": 3, "alpha": 0.75, "initial-bounds": 0.25, "max-iterations": 11}
+HIDDEN, ALPHA, BOUNDS, ITERATIONS = 3, 0.75, 0.25, 11
 N_IN, N_OUT = 6, 2
 FEW_STRETCHES = 2  # of consecutive rows in a half; one shuffle in 30 million leaves so few
 LEARNED, NOT_LEARNED = 0.02, 0.04  # errors, where answering 0.5 for 0.1 or 0.9 costs 0.08
@@ -23,28 +22,26 @@ class Built(NamedTuple):
     """A call to net-build, and the tests of the net that it returned."""
 
     trained: list[int]
+    unseen: list[int]
     weights: list[Matrix]
-    tested: list[tuple[int, Any]]  # each row, and the datum that stood for it
+    tested: dict[int, Any]  # each row, and the datum that stood for it
 
 
 def judge_simple_generalization(ask: Ask) -> list[str]:
     remarks = []
     for count in (40, 41):
-        data = _rows(count)
+        data, case = _rows(count), f"With {count} rows"
         folds, result = _watched(ask, data)
         if not folds:
-            _check_results(ask, [])
-            return []
+            return _by_results(ask)
         if len(folds) > 1:
             raise Fault(f"It builds {len(folds)} nets, and should build one.")
         trained = sorted(folds[0].trained)
         is_first = trained == list(range(len(trained)))
         is_mixed = sum(row - 1 not in trained for row in trained) > FEW_STRETCHES
         if not (is_first or is_mixed) or len(trained) not in (count // 2, (count + 1) // 2):
-            raise Fault(
-                f"With {count} rows it trains on {row_numbers(trained)}, not on the first half."
-            )
-        _check_tests(folds, count, f"With {count} rows")
+            raise Fault(f"{case} it trains on {row_numbers(trained)}, not on the first half.")
+        _check_tests(folds[0], case)
         _check_average(folds, data, result)
         if is_mixed:
             remarks = ["It mixes the rows before it halves them."]
@@ -52,21 +49,20 @@ def judge_simple_generalization(ask: Ask) -> list[str]:
 
 
 def judge_k_fold_validation(ask: Ask) -> list[str]:
-    remarks = []
     for count, k in ((20, 2), (24, 3), (26, 4)):
         data, case = _rows(count), f"With {count} rows and k = {k}"
         folds, result = _watched(ask, data, k)
         if not folds:
-            _check_results(ask, [4])
-            return []
+            return _by_results(ask, 4)
         if len(folds) != k:
             hint = " k is the number of folds, not their size." if len(folds) * k == count else ""
             raise Fault(f"{case} it builds {counted(len(folds), 'net')}, not {k}.{hint}")
-        tested = _check_tests(folds, count, case)
-        if sorted(chain(*tested)) != list(range(count)):
-            rows = row_numbers(list(chain(*map(sorted, tested))))
-            raise Fault(f"{case} it tests {rows}. Each row should be tested once.")
-        sizes = list(map(len, tested))
+        for fold in folds:
+            _check_tests(fold, case)
+        tested = [row for fold in folds for row in fold.unseen]
+        if sorted(tested) != list(range(count)):
+            raise Fault(f"{case} it tests {row_numbers(tested)}. Each row should be tested once.")
+        sizes = [len(fold.unseen) for fold in folds]
         if max(sizes) - min(sizes) >= (k if count % k else 1):
             raise Fault(f"{case} its folds have {', '.join(map(str, sizes))} rows.")
         remarks = _check_average(folds, data, result)
@@ -80,14 +76,8 @@ def _rows(count: int) -> list[Any]:
     """
     rng = random.Random(count)
     codes = [code for half in rng.sample(range(32), 32) for code in (half, 63 - half)][:count]
-    rows = [
-        [
-            [(code >> bit & 1) + rng.uniform(0, 0.1) for bit in range(N_IN)],
-            [rng.random() for _ in range(N_OUT)],
-        ]
-        for code in codes
-    ]
-    return backprop.scale_data(rows)
+    inputs = [[(code >> bit & 1) + rng.uniform(0, 0.1) for bit in range(N_IN)] for code in codes]
+    return backprop.scale_data([[x, [rng.random() for _ in range(N_OUT)]] for x in inputs])
 
 
 def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Built], float]:
@@ -105,14 +95,15 @@ def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Built], float]:
         return rows[code]
 
     def net_build(its_data: Any, *settings: Any) -> list[Matrix]:
-        _check_settings(settings)
+        if not isinstance(modulo := settings[-1], int | float) or modulo < ITERATIONS:
+            raise Fault(f"It gives net-build a modulo of {shown(modulo)}, not max-iterations.")
         if not isinstance(its_data, list) or not its_data:
             raise Fault(f"It gives net-build {shown(its_data)} as its data.")
         if len(folds) > len(data):
             raise Fault("It builds more nets than there are rows.")
-        rng, hidden = random.Random(len(folds)), int(SETTINGS["num-hidden-units"])
-        weights = [small_matrix(hidden, 1 + N_IN, rng), small_matrix(N_OUT, hidden, rng)]
-        folds.append(Built([row_of(datum, "net-build") for datum in its_data], weights, []))
+        trained = [row_of(datum, "net-build") for datum in its_data]
+        weights, _ = small_case((N_IN, HIDDEN, N_OUT), 0, random.Random(len(folds)))
+        folds.append(Built(trained, [n for n in rows.values() if n not in trained], weights, {}))
         return weights
 
     def forward(datum: Any, v: Matrix, w: Matrix) -> Matrix:
@@ -120,51 +111,35 @@ def _watched(ask: Ask, data: list[Any], *k: int) -> tuple[list[Built], float]:
         if folds and fold is None:
             raise Misshapen("It tests with other matrices than those that net-build returned.")
         if fold:
-            fold.tested.append((row_of(datum, "forward-propagate"), datum))
+            fold.tested[row_of(datum, "forward-propagate")] = datum
         return forward_propagate(datum, v, w)
 
     watch: dict[str, Any] = {"net-build": net_build, "forward-propagate": forward}
-    return folds, number(ask(data, *k, *SETTINGS.values(), watch=watch))
+    return folds, number(ask(data, *k, HIDDEN, ALPHA, BOUNDS, ITERATIONS, watch=watch))
 
 
-def _check_settings(given: tuple[Any, ...]) -> None:
-    for (name, right), found in zip(SETTINGS.items(), given):
-        if not is_near(found, right):
-            raise Fault(f"Given {right} as {name}, it gives net-build {shown(found)}.")
-    modulo, *print_all = given[len(SETTINGS) :]
-    if not isinstance(modulo, int | float) or modulo < SETTINGS["max-iterations"]:
-        raise Fault(f"It gives net-build a modulo of {shown(modulo)}, not max-iterations.")
-    if any(print_all):
-        raise Fault("It asks net-build to print all the errors.")
-
-
-def _check_tests(folds: list[Built], count: int, case: str) -> list[list[int]]:
-    """The rows that each net is tested on, which should be just those it did not learn."""
-    all_tested = []
-    for fold in folds:
-        unseen = sorted(set(range(count)) - set(fold.trained))
-        # A debug print may test a row twice. If it never calls forward-propagate, the result tells.
-        tested = list(dict.fromkeys(row for row, _ in fold.tested)) or unseen
-        if len(set(fold.trained)) < len(fold.trained):
-            raise Fault(f"{case} it gives net-build some rows twice.")
-        if set(unseen) <= set(tested) and len(tested) == count and unseen:
-            tested = unseen  # it looks at its training error too; the result tells if that counts
-        if leaked := sorted(set(tested) & set(fold.trained)):
-            raise Fault(f"{case} it tests {row_numbers(leaked)} on a net that was trained on them.")
-        if not unseen or sorted(tested) != unseen:
-            unused = row_numbers(sorted(set(unseen) - set(tested))) if unseen else "no row"
-            raise Fault(f"{case}, one net neither learns nor is tested on {unused}.")
-        all_tested.append(tested)
-    return all_tested
+def _check_tests(fold: Built, case: str) -> None:
+    """That a net is tested on just the rows that it did not learn."""
+    trained, unseen = set(fold.trained), set(fold.unseen)
+    if len(trained) < len(fold.trained):
+        raise Fault(f"{case} it gives net-build some rows twice.")
+    # If it never calls forward-propagate, or looks at its training error too, the result tells.
+    if unseen and set(fold.tested) in (set(), unseen, trained | unseen):
+        return
+    if leaked := sorted(trained & set(fold.tested)):
+        raise Fault(f"{case} it tests {row_numbers(leaked)} on a net that was trained on them.")
+    if not unseen:
+        raise Fault(f"{case}, one net learns every row, and leaves none to test.")
+    unused = row_numbers(sorted(unseen - set(fold.tested)))
+    raise Fault(f"{case}, one net neither learns nor is tested on {unused}.")
 
 
 def _check_average(folds: list[Built], data: list[Any], result: float) -> list[str]:
-    converted = backprop.convert_data(data)
-    errors = []
-    for fold in folds:
-        as_tested = dict(enumerate(converted)) | dict(fold.tested)  # perhaps scaled by itself
-        unseen = sorted(set(range(len(data))) - set(fold.trained))
-        errors.append([error_of(as_tested[row], fold.weights) for row in unseen])
+    converted = backprop.convert_data(data)  # but it may have scaled what it tested
+    errors = [
+        [error_of(fold.tested.get(row, converted[row]), fold.weights) for row in fold.unseen]
+        for fold in folds
+    ]
     right = fmean(chain(*errors))
     if is_near(result, right):
         return []
@@ -173,7 +148,7 @@ def _check_average(folds: list[Built], data: list[Any], result: float) -> list[s
     raise Fault(f"It should return the average error, {shown(right)}, and returns {shown(result)}.")
 
 
-def _check_results(ask: Ask, k: list[int]) -> None:
+def _by_results(ask: Ask, *k: int) -> list[str]:
     """For a validator that does not call net-build."""
     data = _rows(20)
     errors = [backprop.net_error([[0.5]] * N_OUT, [[c] for c in targets]) for _, targets in data]
@@ -191,3 +166,4 @@ def _check_results(ask: Ask, k: list[int]) -> None:
     by_heart = [[[0.9 if m == n else 0.1 for m in range(12)], [c]] for n, c in enumerate(levels)]
     if number(ask(by_heart, *k, 3, 2.0, 0.5, 300)) < NOT_LEARNED:
         raise Fault("It does not call net-build, and seems to test on rows that it has trained on.")
+    return []
