@@ -96,10 +96,10 @@ class Copier:
         except NotGraded:
             raise
         except _DAMAGE as error:
-            why = "it has a password" if "password" in str(error) else error
-            raise NotGraded(
-                f"it cannot be unpacked: {getattr(why, 'strerror', '') or why}"
-            ) from None
+            why = (
+                "it has a password" if "password" in str(error) else getattr(error, "strerror", "")
+            )
+            raise NotGraded(f"it cannot be unpacked: {why or error}") from None
 
     def _in_zip(self, file: io.BufferedIOBase) -> Iterator[tuple[str, int, Reader]]:
         def read(member: zipfile.ZipInfo) -> bytes:

@@ -13,11 +13,10 @@ from neuralobj import kernel
 from neuralobj.errors import counted
 from neuralobj.grader.marks import Fault, Review
 from neuralobj.grader.values import shown
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.kernel import Example, Matrix, Vector
 from neuralobj.single_layer import delta_rule
 
 Net = Callable[[str, Any], str]  # sends a message, and gives what is printed
-Examples = list[tuple[Vector, Vector]]
 
 FINEST = 1e-6  # rounding that is always allowed for, since a solution may use single floats
 DRIFT = 5e-5  # what that rounding adds up to in training
@@ -117,7 +116,7 @@ def rate_of(net: Net) -> Measure:
 
 
 def fit(
-    start: list[list[Measure]], rate: Measure, net: Net, data: Examples, is_suspect: bool
+    start: list[list[Measure]], rate: Measure, net: Net, data: list[Example], is_suspect: bool
 ) -> Choices:
     """Compare a net, once it is trained on the data, with the delta rule for its own choices.
 
@@ -179,13 +178,12 @@ def _nearest(
     return next(fitting), course
 
 
-def _replay(start: Matrix, rate: float, data: Examples) -> Iterator[Vector]:
+def _replay(start: Matrix, rate: float, data: list[Example]) -> Iterator[Vector]:
     """All the outputs, before training and after each epoch."""
     weights = [start]
     while True:
         yield [o for x, _ in data for o in kernel.activate(weights[0], x)]
-        for x, c in data:
-            weights = delta_rule(weights, x, c, rate)
+        weights = kernel.train(delta_rule, weights, data, rate, 1)
 
 
 def _gap(a: Vector, b: Vector) -> float:

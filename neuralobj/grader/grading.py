@@ -104,7 +104,7 @@ def _mark_as(language: Language, path: str, text: str, options: Options) -> Grad
     files = [check_path(options.with_file), path] if options.with_file else [path]
     with closing(Solution(language, files, NAMES, options.timeout, options.stop)) as solution:
         solution.start_part()
-        defined = frozenset(filter(solution.defines, NAMES))
+        defined = frozenset(filter(solution.arities.get, NAMES))
         is_lisp, is_scheme = bool(defined - HELPERS - {scheme.FACTORY}), scheme.FACTORY in defined
         if not (is_lisp or is_scheme):
             is_lisp = likely_parts(path, text) is JUDGES or defined >= HELPERS

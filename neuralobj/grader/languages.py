@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from neuralobj.errors import InputError
@@ -12,7 +13,7 @@ from neuralobj.programs.command import find_program
 from neuralobj.scheme.printer import format_form
 from neuralobj.scheme.reader import Symbol
 
-HERE = os.path.dirname(os.path.abspath(__file__))
+DRIVERS = Path(__file__).absolute().with_name("drivers")
 SMALLEST_SINGLE = 1e-37  # a Lisp may refuse to read a single float that is much smaller
 ADD_RACKET = "install Racket 8 or later, and add its folder as in " + (
     r'$env:Path += ";C:\Program Files\Racket"'
@@ -28,9 +29,8 @@ class NotGraded(InputError):
 class Language(NamedTuple):
     name: str
     program: str
-    arguments: list[str]
+    arguments: list[str | Path]
     write: Callable[[Any], str]
-    hyphen: str = "-"  # in a function's name
 
     def command(self) -> list[str]:
         program = find_program(self.program)
@@ -40,11 +40,7 @@ class Language(NamedTuple):
                 f"{self.name} solutions are run by {self.program}, which is not on the PATH;"
                 f" {advice}"
             )
-        return [program, *self.arguments]
-
-
-def _driver(name: str) -> str:
-    return os.path.join(HERE, "drivers", name)
+        return [program, *map(str, self.arguments)]
 
 
 def _as_form(data: Any, true: str, false: str) -> str:
@@ -61,15 +57,16 @@ def _as_form(data: Any, true: str, false: str) -> str:
 
 
 _SBCL = ["--dynamic-space-size", "1024", "--control-stack-size", "64", "--script"]
-_RACKET = [_driver("driver.rkt"), _driver("dialects.rkt")]
-_PACKAGE = os.path.dirname(os.path.dirname(HERE))  # which a solution may import
+_PACKAGE = DRIVERS.parents[2]  # which a solution may import
 _as_lisp = partial(_as_form, true="t", false="nil")
 _as_scheme = partial(_as_form, true="#t", false="#f")
 
-LISP = Language("Common Lisp", "sbcl", [*_SBCL, _driver("driver.lisp")], _as_lisp)
-SCHEME = Language("Scheme", "racket", [*_RACKET, "keep"], _as_scheme)
-CASELESS_SCHEME = SCHEME._replace(arguments=[*_RACKET, "fold"])
-PYTHON = Language("Python", sys.executable, ["-u", _driver("driver.py"), _PACKAGE], json.dumps, "_")
+LISP = Language("Common Lisp", "sbcl", [*_SBCL, DRIVERS / "driver.lisp"], _as_lisp)
+SCHEME = Language(
+    "Scheme", "racket", [DRIVERS / "driver.rkt", DRIVERS / "dialects.rkt"], _as_scheme
+)
+CASELESS_SCHEME = SCHEME._replace(arguments=[*SCHEME.arguments, "fold"])
+PYTHON = Language("Python", sys.executable, ["-u", DRIVERS / "driver.py", _PACKAGE], json.dumps)
 
 BY_SUFFIX = {
     **dict.fromkeys([".lisp", ".lsp", ".cl"], LISP),

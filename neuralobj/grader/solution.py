@@ -1,10 +1,9 @@
 """A solution as handed in, loaded by its language's driver, whose functions can be called.
 
-The driver reports in JSON, on a line after MARK, and then reads our reply in its own language.
-All else that comes from it is the solution's printing.
+We send the driver [the names to look for, the files to load]. It reports in JSON, on a line after
+MARK, and reads our reply in its own language. All else from it is the solution's printing.
 
     it reports                     we reply
-    ["ready"]                      [the names to look for, the files to load]
     ["source", name]               that file's text, or false
     ["form", place, text]          whether to evaluate this top-level form
     ["done", why it failed]        anything
@@ -47,17 +46,17 @@ _UNDEFINED = re.compile(r"The function \S+ is undefined|: undefined;|^NameError"
 class Solution:
     language: Language
     files: list[str]  # the solution, after the teacher's file if there is one
-    names: Sequence[str]  # of the functions to look for
+    names: list[str]  # of the functions to look for
     timeout: float
     stop: Event
 
     def __post_init__(self) -> None:
         self.files = list(map(os.path.abspath, self.files))
         self.loaded: list[str] = []  # those files, and the ones that they load
+        self.arities: dict[str, list[int] | None] = {}  # of the names, once it has loaded
         self.printed = ""  # by the latest call
         self._scratch = tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True)
         self._process: Process | None = None
-        self._arities: dict[str, list[int] | None] = {}  # once it has loaded
         self._open_forms: list[Form] = []  # several, while one loads a file
         self._troubles: dict[Form, str] = {}  # what became of the forms that did not finish
         self._cut: set[Form] = set()
@@ -68,13 +67,10 @@ class Solution:
             self._load()
         self._process.allow(self.timeout)
 
-    def defines(self, name: str) -> bool:
-        return self._arities.get(name) is not None
-
     def require(self, name: str, parameters: str) -> None:
         """Start the part for this function, if it is there and takes the assignment's arguments."""
         self.start_part()
-        arity, count = self._arities[name], len(parameters.split())
+        arity, count = self.arities[name], len(parameters.split())
         if arity is None:
             raise Missing("It is not defined, or has no body.")
         if not arity[0] <= count <= arity[1]:
@@ -83,23 +79,20 @@ class Solution:
 
     def call(self, name: str | int, arguments: Sequence[Any], stand_ins: StandIns) -> Any:
         """The function's result, while we answer its calls to the functions in `stand_ins`."""
-        by_spelling = {self._spelled(name): f for name, f in stand_ins.items()}
         if self._process is None:
             self.start_part()
-        spelled = self._spelled(name) if isinstance(name, str) else name
-        self._send([spelled, list(by_spelling), list(arguments)])
-        return self._answer(by_spelling)
+        return self._answer([name, list(stand_ins), list(arguments)], stand_ins)
 
     def close(self) -> None:
         self._end_process()
         self._scratch.cleanup()
 
     def _load(self) -> None:
-        self.loaded, self._open_forms, self._arities = [], [], {}
+        self.loaded, self._open_forms, self.arities = [], [], {}
         command = self.language.command()
         self._process = Process(command, DRIVER_TIMEOUT, self._scratch.name, self.stop)
         try:
-            self._arities = dict(zip(self.names, self._answer({})))
+            self.arities = dict(zip(self.names, self._answer([self.names, self.files], {})))
         except (Fault, OverLimit) as end:
             if not self._open_forms:
                 raise self._broken(str(end)) from None
@@ -120,11 +113,11 @@ class Solution:
             said[MOST_TROUBLES:] = [f"Nor did {shorten(listed(others), 300)} finish."]
         return " ".join(said)
 
-    def _answer(self, stand_ins: StandIns) -> Any:
+    def _answer(self, message: Any, stand_ins: StandIns) -> Any:
         self.printed = ""
         try:
-            while (report := self._report())[0] not in ("value", "error"):
-                self._send(self._reply(report, stand_ins))
+            while (report := self._exchange(message))[0] not in ("value", "error"):
+                message = self._reply(report, stand_ins)
         except BaseException:
             self._end_process()  # it is in the middle of a call, so the next part starts afresh
             raise
@@ -140,8 +133,6 @@ class Solution:
         match report:
             case ["stand-in", name, arguments]:
                 return stand_ins[name](*arguments or [])
-            case ["ready"]:
-                return [list(map(self._spelled, self.names)), self.files]
             case ["source", name]:
                 return self._source(name)
             case ["form", place, text]:
@@ -154,7 +145,7 @@ class Solution:
                     self._troubles[form] = f"did not finish: {quoted(why).rstrip('.')}."
             case _:
                 raise self._broken(quoted(str(report[-1])))
-        if not self._arities:  # it is loading
+        if not self.arities:  # it is loading
             self.printed = ""
             self._process.allow(self.timeout if self._open_forms else DRIVER_TIMEOUT)
         return True
@@ -170,8 +161,10 @@ class Solution:
         except InputError:  # a compiled file, say
             return None
 
-    def _report(self) -> list[Any]:
+    def _exchange(self, message: Any) -> list[Any]:
+        """Send this, and read the next report."""
         assert self._process
+        self._process.send(self.language.write(message) + "\n")
         printed, report = self._process.read_to(MARK), self._process.read_to("\n")
         if printed is None or report is None:
             finished = self._process.finish()
@@ -181,13 +174,6 @@ class Solution:
             return list(json.loads(report))
         except (ValueError, RecursionError):
             raise Fault("It gave a result that is too large or too deep to read.") from None
-
-    def _send(self, data: Any) -> None:
-        assert self._process
-        self._process.send(self.language.write(data) + "\n")
-
-    def _spelled(self, name: str) -> str:
-        return name.replace("-", self.language.hyphen)
 
     def _broken(self, why: str) -> NotGraded:
         return NotGraded(f"the grader's own driver failed in {self.language.program}. {why}")

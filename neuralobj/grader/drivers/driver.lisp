@@ -136,7 +136,7 @@
 (defun main ()
   (wrap 'load #'load-beside)
   (wrap 'compile-file (lambda (f file &rest options) (declare (ignore f options)) file))
-  (destructuring-bind (names files) (ask "ready")
+  (destructuring-bind (names files) (read sb-sys:*stdin*)
     (let ((*package* (find-package :common-lisp-user)))
       (dolist (file files) (load-forms (ask "source" file)))
       (setf *loading* nil)

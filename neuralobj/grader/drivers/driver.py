@@ -106,9 +106,13 @@ def load(file: str, module: ModuleType) -> None:
             ask("done", evaluate(statement, file, vars(module)))
 
 
+def find(name: str) -> Any:
+    spelled = name.replace("-", "_")
+    return None if spelled in stubs else getattr(solution, spelled, None)
+
+
 def arity(name: str) -> list[int] | None:
-    function = getattr(solution, name, None)
-    if name in stubs or not callable(function):
+    if not callable(function := find(name)):
         return None
     signature, counts = inspect.signature(function), []
     for count in range(100):
@@ -120,18 +124,19 @@ def arity(name: str) -> list[int] | None:
 
 def stand_in(name: str, original: Any, *arguments: object, **keywords: object) -> object:
     given = inspect.signature(original).bind(*arguments, **keywords).args if keywords else arguments
-    return ask("stand-in", name, given)
+    return ask("stand-in", name.replace("_", "-"), given)
 
 
 def call(name: str | int, stand_ins: list[str], arguments: list[object]) -> Any:
     """Report on the call, and give the next request."""
-    originals = [(module, n, getattr(module, n, None)) for module in modules for n in stand_ins]
+    names = [its.replace("-", "_") for its in stand_ins]
+    originals = [(module, n, getattr(module, n, None)) for module in modules for n in names]
     for module, its_name, function in originals:
         setattr(module, its_name, partial(stand_in, its_name, function))
     try:
         renew_streams()
-        value = (nets[name] if isinstance(name, int) else getattr(solution, name))(*arguments)
-        if name == "create_neural_net":
+        value = (nets[name] if isinstance(name, int) else find(name))(*arguments)
+        if name == "create-neural-net":
             nets.insert(0, value)
         return ask("value", value)
     except BaseException as error:
@@ -144,7 +149,7 @@ def call(name: str | int, stand_ins: list[str], arguments: list[object]) -> Any:
 def main() -> None:
     global is_loading
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    names, files = ask("ready")
+    names, files = json.loads(replies.readline())
     folder, package = os.path.dirname(files[-1]), sys.argv[1]
     sys.path[:] = [*sys.path[1:], os.path.join(folder, ""), package]
     sys.path_importer_cache[sys.path[-2]] = FileFinder(folder, (Beside, [".py"]))

@@ -6,7 +6,7 @@
 
 (define-values (replies reports) (values (current-input-port) (current-output-port)))
 (define printed (current-error-port))
-(match-define (vector dialects letter-case) (current-command-line-arguments))
+(match-define (vector dialects folds-case ...) (current-command-line-arguments))
 (define nets '()) ; that create-neural-net has returned, the latest first
 
 (define (json x)
@@ -42,7 +42,7 @@
   (port-count-lines! in)
   (let next ()
     (match (with-handlers ([exn:fail:read? values])
-             (parameterize ([read-case-sensitive (equal? letter-case "keep")]) (read in)))
+             (parameterize ([read-case-sensitive (null? folds-case)]) (read in)))
       [(? eof-object?) '()]
       [(? exn? e)
        (define line (or (srcloc-line (car (exn:fail:read-srclocs e))) 1))
@@ -103,7 +103,7 @@
     (namespace-require 'racket)
     (namespace-set-variable-value! 'load load-beside #t)
     (load dialects)
-    (match-define (list names files) (ask "ready"))
+    (match-define (list names files) (read replies))
     (for-each load-beside files)
     (let next ([report (list "value" (map arity names))])
       (next (apply call (apply ask report))))))
