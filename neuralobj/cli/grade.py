@@ -49,7 +49,7 @@ def main(arguments: Namespace) -> int:
         name = printable(grade.student or grade.file)
         if grade.not_graded:
             console.complain(f"not graded: {name}: {grade.not_graded}")
-        if any(part.status == "review" for part in grade.parts):
+        if grade.needs_review:
             console.complain(f"to review: {name}, whose score leaves out the parts in doubt")
     for reason in unread:
         console.complain(printable(reason))

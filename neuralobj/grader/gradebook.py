@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
@@ -87,7 +87,7 @@ def _student(student: Student, options: Options) -> Grade:
 
 
 def _programs(rows: dict[Path, Grade]) -> list[Grade]:
-    """Of the files that define the assignment's functions, and that no other such file loads."""
+    """The rows of the files that define the assignment's functions, and that no other loads."""
     texts = {path: path.read_bytes() for path in rows}
 
     def is_answer(path: Path, row: Grade) -> bool:
@@ -110,13 +110,13 @@ def _without_helpers(jobs: Sequence[str | Student], rows: list[Grade]) -> list[G
     return [row for row, serves in zip(rows, serving) if row.defined - HELPERS or not serves]
 
 
-def _out_of_the_class_s_maximum(rows: list[Grade]) -> list[Grade]:
+def _out_of_the_class_s_maximum(rows: list[Grade]) -> Iterator[Grade]:
     """A student who defines nothing has the parts that most of the others have."""
     counts = Counter(tuple(part.name for part in row.parts) for row in rows if row.defined)
     for row in rows:
         if counts and row.student and row.parts and not row.defined:
-            row.parts[:] = _all_lost(counts.most_common(1)[0][0], row.parts[0].reason)
-    return rows
+            row = replace(row, parts=_all_lost(counts.most_common(1)[0][0], row.parts[0].reason))
+        yield row
 
 
 def _all_lost(names: Iterable[str], reason: str) -> list[Part]:

@@ -85,8 +85,12 @@ class Grade:
         return None if self.not_graded else _total(self.parts)
 
     @property
+    def needs_review(self) -> bool:
+        return any(part.status == Review.status for part in self.parts)
+
+    @property
     def summary(self) -> str:
-        doubt = ", to review" if any(part.status == Review.status for part in self.parts) else ""
+        doubt = ", to review" if self.needs_review else ""
         return "not graded" if self.not_graded else f"{self.score} of {self.max_score}{doubt}"
 
     def __bool__(self) -> bool:
@@ -114,7 +118,8 @@ class Grade:
             first, *others = ["The same."] if part.reason and lines == above else lines
             rows += [["", part.status, name, first], *(["", "", "", line] for line in others)]
             above = lines
-        return f"{printable(title)}: {self.summary}\n{table(rows or [['', self.not_graded]])}"
+        body = table(rows or [["", self.not_graded]])
+        return f"{printable(title)}: {self.summary}\n{body}".rstrip()
 
     __repr__ = __str__
 

@@ -126,6 +126,12 @@ def test_what_the_assignment_allows(write, changes):
         ("simple-generalization", "fail", HALVES, "(subseq data 5 (+ 5 half)) (append (subseq data 0 5) (subseq data (+ 5 half)))", "rows 6-25, not on the first half"),
         ("simple-generalization", "fail", HALVES, "(cons (first data) (subseq data (1+ half))) (subseq data 1 (1+ half))", "rows 1, 22-40, not"),
         ("simple-generalization", "fail", "(mean (held", "(reduce #'+ (held", "average error"),
+        ("back-propagate", "fail", "(list (adjust v alpha hdelta i) (adjust w alpha odelta h))", "(list w v)", "V and then W should be 1 by 2 and 1 by 1"),
+        ("net-build", "fail", "datum alpha net", "datum 1.0 net", "Given 0.75 as alpha, it gives back-propagate 1."),
+        ("net-build", "fail", "(random-matrix num-hidden-units", "(random-matrix 3", "are 3 by 4 and 2 by 12"),
+        ("simple-generalization", "fail", "half)\n                           num-hidden-units", "half) 4", "Given 3 as num-hidden-units, it gives net-build 4."),
+        ("k-fold-validation", "fail", FOLDS, f"(rest {FOLDS})", "neither learns nor is tested on row 11"),
+        ("k-fold-validation", "fail", FOLDS, f"(append {FOLDS} {FOLDS})", "some rows twice"),
         ("k-fold-validation", "fail", FOLDS, "data", "trained on them"),
         ("k-fold-validation", "fail", "(+ (length data) fold) k", "(length data) k", "tested once"),
     ],
@@ -161,6 +167,16 @@ OWN_UPDATE = (
 def test_each_way_out_and_each_check(write, style, changes, said):
     part = grade(write(changed(RIGHT, *style, *changes), "hw.lisp")).parts[4]
     assert said in part.reason if said else part, part
+
+
+@pytest.mark.parametrize(
+    ("ending", "said"),
+    [("1", "modulo of 1"), ("iterations t", "print all"), ("iterations nil", "")],
+)
+def test_what_a_validator_asks_net_build_to_print(write, ending, said):
+    text = changed(RIGHT, "bounds iterations iterations", f"bounds iterations {ending}")
+    for part in grade(write(text, "hw.lisp")).parts[5:]:
+        assert (bool(part), said in part.reason) == (not said, True), part
 
 
 def test_a_form_that_does_not_finish_is_named(write):

@@ -96,6 +96,11 @@ def test_a_port_that_does_not_answer(write, code, status, said):
     assert said in result.parts[0].reason
 
 
+def test_points_are_checked_before_the_port_is_run():
+    with pytest.raises(InputError, match="no part named 'single/start'"):
+        grade(run="./absent", net="two", points={"single/start": 2})
+
+
 def test_no_such_command():
     with pytest.raises(InputError, match="no such program"):
         grade(run="./absent")
