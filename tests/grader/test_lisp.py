@@ -212,6 +212,17 @@ def test_making_up_for_an_earlier_slip_costs_nothing_more(write):
     assert list(lost(grade(write(text, "hw.lisp")))) == ["back-propagate"]
 
 
+def test_changing_the_weights_in_place_hides_no_other_fault(write):
+    text = changed(
+        RIGHT,
+        *("(adjust v alpha hdelta i) (adjust w alpha odelta h)", "(replace v (adjust v alpha hdelta i)) (replace w (adjust w alpha odelta h))"),
+        *("(setf net (apply", "(progn (apply"),
+    )  # fmt: skip
+    assert grade(write(text, "hw.lisp"))
+    text = changed(text, "to max-iterations", "to (* modulo (ceiling max-iterations modulo))")
+    assert "does 15 iterations" in lost(grade(write(text, "hw.lisp")))["net-build"].reason
+
+
 def test_mixing_the_rows_is_a_remark(write):
     text = changed(RIGHT, "(let ((half", "(let ((data (shuffle data)) (half")
     part = grade(write(text, "hw.lisp")).parts[5]

@@ -45,6 +45,7 @@ FALLING = [[i, [[0.6 if n else 1.0]] * N_OUT] for n, (i, _) in enumerate(DATA)]
 def judge_net_build(ask: Ask) -> None:
     rows: list[int] = []  # that it gives back-propagate
     latest: list[Matrix] = []  # that back-propagate returned
+    dropped: list[str] = []  # the matrices that it did not go on from
 
     def back_propagate(datum: Any, _: Any, *weights: Matrix) -> list[Matrix]:
         row = next((n for n, known in enumerate(DATA) if is_near(datum, known)), None)
@@ -54,16 +55,16 @@ def judge_net_build(ask: Ask) -> None:
             raise Fault(f"It goes on long past its {ITERATIONS} iterations.")
         if not rows:
             _check_start(v_and_w(list(weights), FIXED), BOUNDS)
-        for name, given, right in zip("VW", weights, latest):
-            if not is_near(given, right):
-                raise Misshapen(f"It does not go on from the {name} that back-propagate returned.")
+        dropped.extend(name for name, a, b in zip("VW", weights, latest) if not is_near(a, b))
         rows.append(row)
         latest[:] = backprop.back_propagate(datum, ALPHA, *weights)
         return latest
 
     result = v_and_w(ask(DATA, *SETTINGS, watch={"back-propagate": back_propagate}), FIXED)
     if rows:
-        _check_order(rows)
+        _check_order(rows)  # first, since a Misshapen leaves it to be judged by its results
+        if dropped:
+            raise Misshapen(f"It does not go on from the {dropped[0]} that back-propagate gave.")
         if not is_near(result, latest):
             raise Fault("It returns other matrices than those that back-propagate last returned.")
     else:
