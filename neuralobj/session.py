@@ -45,6 +45,9 @@ class Session(NamedTuple):
     def place(self, line: int) -> str:
         return f"line {line}" if self.name is None else f"{self.name}: line {line}"
 
+    def with_nets(self, change: Callable[[Net], Net]) -> "Session":
+        return self._replace(nets=[each._replace(net=change(each.net)) for each in self.nets])
+
     @property
     def has_bad_operation(self) -> bool:
         return any(step.message not in MESSAGES for step in self.steps)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from neuralobj.checker.crashes import ending
+from neuralobj.checker.port import Mistakes
 from neuralobj.checker.quotes import quoted
-from neuralobj.checker.replay import Mistakes
 from neuralobj.checker.result import Cause, Result
 from neuralobj.checker.search import ALONE, IN_PAIRS
 from neuralobj.checker.verdict import Checker

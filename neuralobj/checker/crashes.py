@@ -31,7 +31,9 @@ def crash_in(text: str) -> tuple[int, str] | None:
     backtrace = None
     for (n, line), (_, below) in pairwise([*lines, (0, "")]):
         start = line[:LONGEST_QUOTE]
-        is_weak_sign = _WEAK_SIGNS.search(start) and (backtrace or not _is_label(start, below))
+        is_weak_sign = _WEAK_SIGNS.search(start) and (
+            backtrace or not _has_a_result(f"{line} {below}")
+        )
         if is_weak_sign or _SIGNS.search(start):
             goes_on = line.endswith((":", ";")) or "debugger invoked" in line
             quote = quoted(f"{line} {below}" if goes_on else line)
@@ -50,11 +52,5 @@ def ending(finished: Finished) -> str:
     return f"It {how}: {last_words}" if said else f"It {how}."
 
 
-def _is_label(line: str, below: str) -> bool:
-    """Whether a result follows, on the same line or as the only one on the next."""
-    return _results_on(line) > 0 or _results_on(below) == 1
-
-
-def _results_on(text: str) -> int:
-    (line,), _ = scan(text[:LONGEST_QUOTE])
-    return sum(not number.is_whole for number in line.numbers)
+def _has_a_result(text: str) -> bool:
+    return any(not x.is_whole for line in scan(text[:LONGEST_QUOTE]) for x in line.numbers)

@@ -1,19 +1,18 @@
-"""The one diagnosis: how far a right port may be off, and what explains one that is off by more."""
+"""The one diagnosis: what explains an output that is further off than a right port could be."""
 
 from collections.abc import Iterable
 from itertools import product
 
 from neuralobj.checker import mistakes as known
-from neuralobj.checker.drift import IN_SINGLES, Drift
-from neuralobj.checker.findings import Findings, Miss
-from neuralobj.checker.reference import OUTPUT, Reference
-from neuralobj.checker.replay import Mistakes
+from neuralobj.checker.drift import Allowances
+from neuralobj.checker.findings import Findings
+from neuralobj.checker.port import Mistakes
+from neuralobj.checker.reference import ERROR, OUTPUT
 from neuralobj.checker.result import Cause
 from neuralobj.checker.search import Search
-from neuralobj.kernel import Vector
 
 ROUGHEST = 0.02  # how far an approximate sigmoid moves an output, at most
-SINGLE_DIGITS = 9  # significant ones, at most
+COARSER = 1000  # times the rounding of the errors
 
 ERROR_FORMULAS = [
     tuple(filter(None, choices))
@@ -21,93 +20,78 @@ ERROR_FORMULAS = [
 ]
 
 
-class Diagnoser:
-    def __init__(self, reference: Reference, tolerance: float | None, budget: float) -> None:
-        self.reference, self.search = reference, Search(reference, budget)
-        self.drift = Drift(reference, self.search.replayer.seconds, tolerance)
-        self.untrained = range(self.search.rate_slot)  # slots
+def diagnose(
+    search: Search, found: Findings, effort: int, suspects: Iterable[Mistakes]
+) -> list[Cause]:
+    """Alternatives. The outputs are explained first, and then the errors."""
+    stated, tight = found.reading.stated_epochs, found.drift.for_mistakes(in_doubles=True)
+    if not (found.misses or found.is_double):  # single floats excuse all but a proved miscount
+        fitting = search.miscounts(seen := found.seen(tight))
+        return [_cause(search, its) for its in fitting if search.is_no_accident(its, seen)]
+    if not (effort and search.applies):
+        return []
+    allowances = found.drift.for_mistakes(found.is_double)
+    if causes := _with_errors(search, (), found, allowances):
+        suspected = set(suspects) if causes[1:] else ()
+        return sorted(causes, key=lambda cause: cause.mistakes not in suspected)
+    explanations = search.causes(found.seen(allowances), stated, effort, suspects)
+    if not explanations and _has_coarse_outputs(found):  # the errors may show what they hide
+        explanations = search.causes(found.seen(tight, errors=True), stated, effort)
+    for its in explanations:
+        causes += _with_errors(search, its, found, allowances) or [_cause(search, its, False)]
+    return causes or [_cause(search, (rough,)) for rough in known.ROUGH.at(*_roughness(found))]
 
-    def misses(self, found: Findings) -> tuple[list[Miss], Vector]:
-        """By the tightest allowance that the numbers keep to, or else the widest; and that one."""
-        allowances = self.drift.strictest
-        if found.misses(allowances):
-            allowances = self.drift.in_doubles
-        if found.misses(allowances):
-            allowances = self.drift.in_singles
-        return found.misses(allowances), allowances
 
-    def needs_singles(self, found: Findings) -> bool:
-        return bool(found.misses(self.drift.strictest) and found.misses(self.drift.in_doubles))
+def hidden(search: Search, found: Findings, allowances: Allowances) -> list[str] | None:
+    """The mistakes that would have printed these numbers too; None if it takes too long."""
+    nearby = [*known.RATE.at(search.net.rate * 2), *known.MOMENTUM.at(0.5)]
+    nearby += known.START.at(0.5) if search.net.exact else []
+    tried = [*search.fixed, *search.off_by_one, *nearby, *known.AVERAGED]
+    if search.replayer.seconds * len(tried) > search.budget:
+        return None
+    seen, excused = found.seen(allowances, errors=True), [known.LISP_HALVED] if found.halved else []
+    ids = {mistake.id for mistake in tried if search.fits((mistake, *excused), seen)}
+    return [id for id in known.IDS if id in ids]
 
-    def is_double(self, found: Findings) -> bool:
-        """Whether some numbers before training are printed, and right, past single precision."""
-        wrong = {miss.slot for miss in found.misses(self.drift.strictest)}
-        return any(
-            n not in wrong and rounding < IN_SINGLES / 1000 and number.digits > SINGLE_DIGITS
-            for n in self.untrained
-            for number, rounding in zip(found.taken.get(n, []), found.roundings.get(n, []))
-        )
 
-    def causes(self, found: Findings, effort: int, suspects: Iterable[Mistakes]) -> list[Cause]:
-        """Alternatives. The outputs are explained first, and then the errors."""
-        if not (effort and self.reference.can_be_diagnosed):
-            return []
-        allowances = self.drift.for_mistakes(self.is_double(found))
-        if causes := self._with_errors((), found, allowances):
-            suspected = set(suspects) if causes[1:] else ()
-            return sorted(causes, key=lambda cause: cause.mistakes not in suspected)
-        explanations = self.search.causes(found.seen(allowances), effort, suspects)
-        if not explanations and found.has_coarse_outputs:  # the errors may show what they hide
-            tight = self.drift.for_mistakes(in_doubles=True)
-            explanations = self.search.causes(found.seen(tight, errors=True), effort)
-        for its in explanations:
-            causes += self._with_errors(its, found, allowances) or [self._cause(its, False)]
-        if not causes and (distance := self._roughness(found)):
-            return [self._cause(tuple(known.ROUGH.at(distance)))]
-        return causes
+def _with_errors(
+    search: Search, mistakes: Mistakes, found: Findings, allowances: Allowances
+) -> list[Cause]:
+    """The mistakes, with each simplest formula that then gives all the numbers."""
+    # An error that is not divided by the examples is off by that much more.
+    wider = {slot: x * slot.rows if slot.kind == ERROR else x for slot, x in allowances.items()}
+    seen = found.seen(wider, errors=True)
+    fitting = [
+        tuple(mistake for mistake in mistakes + formula if mistake is not known.LISP_HALVED)
+        for formula in ERROR_FORMULAS
+        if search.fits(mistakes + formula, seen)
+    ]
+    simplest = [its for its in dict.fromkeys(fitting) if len(its) == min(map(len, fitting))]
+    return [_cause(search, its) for its in simplest if its]
 
-    def miscount(self, found: Findings) -> list[Cause]:
-        """For numbers that single floats would excuse: an epoch more or less, if it is proved."""
-        seen = found.seen(self.drift.for_mistakes(in_doubles=True))
-        fitting = self.search.miscounts(seen) if self.reference.can_be_diagnosed else []
-        return [self._cause(its) for its in fitting if self.search.is_no_accident(its, seen)]
 
-    def hidden(self, found: Findings, allowances: Vector) -> list[str] | None:
-        """The mistakes that would have printed these numbers too; None if it takes too long."""
-        if not self.reference.can_be_diagnosed:
-            return []
-        excused = (known.LISP_HALVED,) if found.halved else ()
-        return self.search.hidden(found.seen(allowances, errors=True), excused)
+def _has_coarse_outputs(found: Findings) -> bool:
+    finest = min((each.slack for each in found.all if each.slot.kind == ERROR), default=1)
+    return any(each.slack > COARSER * finest for each in found.all if each.slot.kind == OUTPUT)
 
-    def _with_errors(self, mistakes: Mistakes, found: Findings, allowances: Vector) -> list[Cause]:
-        """The mistakes, with each simplest formula that then gives all the numbers."""
-        most = max(slot.rows for slot in self.reference.slots)  # an error may not be divided by it
-        wider = [x * most if n in found.errors else x for n, x in enumerate(allowances)]
-        seen = found.seen(wider, errors=True)
-        fitting = [
-            tuple(mistake for mistake in formula if mistake is not known.LISP_HALVED)
-            for formula in ERROR_FORMULAS
-            if self.search.fits(mistakes + formula, seen)
-        ]
-        simplest = [its for its in dict.fromkeys(fitting) if len(its) == min(map(len, fitting))]
-        return [self._cause(mistakes + formula) for formula in simplest if mistakes + formula]
 
-    def _roughness(self, found: Findings) -> float | None:
-        """How far the outputs are off, if all are near and most of the untrained ones are off."""
-        misses = [miss for miss in self.misses(found)[0] if miss.slot not in found.errors]
-        untrained = {n for n in self.untrained if self.reference.slots[n].kind == OUTPUT}
-        distinct = {x for n in untrained for x in self.reference.blocks[n]}
-        off = {self.reference.blocks[n][place] for n, place, _ in misses if n in untrained}
-        farthest = max((miss.size for miss in misses), default=0)
-        is_rough = len(off) > max(1, len(distinct) / 2) and farthest < ROUGHEST
-        return float(f"{farthest * 1.5:.1g}") if is_rough else None
+def _roughness(found: Findings) -> list[float]:
+    """How far the outputs are off, if all are near and most of the untrained ones are off."""
+    misses = [each for each in found.misses if each.slot.kind != ERROR]
+    untrained = {slot for slot in found.allowances if slot.kind == OUTPUT and slot.is_untrained}
+    distinct = {x for slot in untrained for x in slot.numbers}
+    off = {each.slot.numbers[each.place] for each in misses if each.slot in untrained}
+    farthest = max((each.miss for each in misses), default=0)
+    is_rough = len(off) > max(1, len(distinct) / 2) and farthest < ROUGHEST
+    return [float(f"{farthest * 1.5:.1g}")] if is_rough else []
 
-    def _cause(self, mistakes: Mistakes, explains_errors: bool = True) -> Cause:
-        net = self.search.net
-        start = "every weight at 1" if net.exact else "from the session's weights, or the seed's"
-        in_order = sorted(mistakes, key=lambda mistake: list(known.BY_ID).index(mistake.id))
-        doings = [mistake.description.format(f"{mistake.value or 0:.12g}") for mistake in in_order]
-        fixes = [mistake.fix.format(**net.settings, starting_weights=start) for mistake in in_order]
-        odd = "" if explains_errors else " Its error also follows no known formula."
-        description = f"Consistent with a port that {', and '.join(doings)}.{odd}"
-        return Cause([m.id for m in in_order], description, f"{'; '.join(fixes)}.", mistakes)
+
+def _cause(search: Search, mistakes: Mistakes, explains_errors: bool = True) -> Cause:
+    net = search.net
+    start = "every weight at 1" if net.exact else "from the session's weights, or the seed's"
+    in_order = sorted(mistakes, key=lambda mistake: known.IDS.index(mistake.id))
+    doings = [mistake.description.format(f"{mistake.value or 0:.12g}") for mistake in in_order]
+    fixes = [mistake.fix.format(**net.settings, starting_weights=start) for mistake in in_order]
+    odd = "" if explains_errors else " Its error also follows no known formula."
+    description = f"Consistent with a port that {', and '.join(doings)}.{odd}"
+    return Cause([m.id for m in in_order], description, f"{'; '.join(fixes)}.", mistakes)

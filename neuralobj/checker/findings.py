@@ -1,65 +1,70 @@
 """An output's results, laid beside the reference's."""
 
-from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from neuralobj.checker.drift import IN_SINGLES, Allowances, Drift
 from neuralobj.checker.layout import Reading
-from neuralobj.checker.precision import gap, most_decimals, roundings
-from neuralobj.checker.reference import ERROR, Reference
-from neuralobj.checker.search import Seen
+from neuralobj.checker.numbers import Number, gap, most_decimals, roundings
+from neuralobj.checker.reference import ERROR, Slot
 from neuralobj.kernel import Vector
 
-COARSER = 1000  # times the rounding
+SINGLE_DIGITS = 9  # significant ones, at most
 
 
-class Miss(NamedTuple):
-    slot: int
+class Finding(NamedTuple):
+    slot: Slot
     place: int
-    size: float
+    number: Number
+    value: float
+    miss: float  # how far it is from the reference's
+    slack: float  # how far it may be
+
+
+def fit(findings: list[Finding], numbers: Vector) -> bool:
+    are_near = (gap(each.value, x) <= each.slack for each, x in zip(findings, numbers))
+    return len(numbers) == len(findings) and all(are_near)
 
 
 class Findings:
-    """`allowances`, wherever it appears, is how far each slot may be off beyond its rounding."""
-
-    def __init__(
-        self, reference: Reference, reading: Reading, is_rounded: bool, epochs: Sequence[int] = ()
-    ) -> None:
-        self.reference, self.stated_epochs = reference, epochs
-        self.taken, self.strays, self.is_own = taken, _, _ = reading
+    def __init__(self, reading: Reading, drift: Drift) -> None:
+        self.reading, self.drift, taken = reading, drift, reading.taken
         self.numbers = list(chain(*taken.values()))
-        self.values = {n: [number.value for number in block] for n, block in taken.items()}
-        self.errors = {n for n in taken if reference.slots[n].kind == ERROR}
-        self.roundings = {n: [0.0] * len(block) for n, block in taken.items()}
-        for kind in {reference.slots[n].kind for n in taken} if is_rounded else ():
-            slots = [n for n in taken if reference.slots[n].kind == kind]
-            numbers = [number for n in slots for number in taken[n]]
-            found = iter(roundings(numbers, most_decimals(self.numbers)))
-            self.roundings.update({n: [next(found) for _ in taken[n]] for n in slots})
+        rounding: dict[Number, float] = {}
+        for kind in {slot.kind for slot in taken} if drift.tolerance is None else ():
+            of_kind = [x for slot in taken if slot.kind == kind for x in taken[slot]]
+            rounding |= roundings(of_kind, most_decimals(self.numbers))
         # The Lisp assignment halves its error, and a port of its two-layer net may, if always.
-        two = [n for n in sorted(self.errors) if not reference.nets[reference.slots[n].step].exact]
-        pairs = [(self.values[n][0], reference.blocks[n][0]) for n in two[:1]]
+        two = [slot for slot in taken if slot.kind == ERROR and not slot.net.exact]
+        pairs = [(taken[slot][0].value, slot.numbers[0]) for slot in two[:1]]
         self.halved = set(two if any(gap(x, y / 2) < gap(x, y) for x, y in pairs) else ())
+        self.all: list[Finding] = []  # with no slack but their rounding
+        for slot, numbers in taken.items():
+            for n, (x, right) in enumerate(zip(numbers, slot.numbers)):
+                miss = gap(x.value, right / 2 if slot in self.halved else right)
+                self.all.append(Finding(slot, n, x, x.value, miss, rounding.get(x, 0)))
 
-    @property
-    def has_coarse_outputs(self) -> bool:
-        """Whether the errors have far more digits."""
-        finest = COARSER * min((self.roundings[n][0] for n in self.errors), default=1)
-        return any(min(its) > finest for n, its in self.roundings.items() if n not in self.errors)
+        # The tightest allowances that the numbers keep to, or else the widest.
+        drifted = {each.slot for each in self.beyond(drift.strictest)}
+        self.allowances = drift.in_doubles if drifted else drift.strictest
+        self.has_drifted, self.needs_singles = bool(drifted), bool(self.beyond(self.allowances))
+        self.allowances = drift.in_singles if self.needs_singles else self.allowances
+        self.misses = self.beyond(self.allowances)
+        # Whether some numbers before training are printed, and right, past single precision.
+        self.is_double = any(
+            each.slack < IN_SINGLES / 1000 and each.number.digits > SINGLE_DIGITS
+            for each in self.all
+            if each.slot.is_untrained and each.slot not in drifted
+        )
 
-    def seen(self, allowances: Vector, errors: bool = False) -> Seen:
-        """As a rule without the errors, which may have a mistake of their own."""
-        blocks = {n: block for n, block in self.values.items() if errors or n not in self.errors}
-        tolerances = {n: [x + allowances[n] for x in its] for n, its in self.roundings.items()}
-        return Seen(blocks, tolerances, self.stated_epochs)
+    def beyond(self, allowances: Allowances) -> list[Finding]:
+        return [each for each in self.all if each.miss > each.slack + allowances[each.slot]]
 
-    def misses(self, allowances: Vector) -> list[Miss]:
-        """The numbers that are not the reference's."""
-        misses = []
-        for n, values in self.values.items():
-            factor = 0.5 if n in self.halved else 1
-            for place, (found, right) in enumerate(zip(values, self.reference.blocks[n])):
-                size = gap(found, right * factor) - self.roundings[n][place]
-                if size > allowances[n]:
-                    misses.append(Miss(n, place, size))
-        return misses
+    def seen(self, allowances: Allowances, errors: bool = False) -> dict[Slot, list[Finding]]:
+        """To be explained; as a rule without the errors, which may have a mistake of their own."""
+        seen: dict[Slot, list[Finding]] = {}
+        for each in self.all:
+            if errors or each.slot.kind != ERROR:
+                slack = each.slack + allowances[each.slot]
+                seen.setdefault(each.slot, []).append(each._replace(slack=slack))
+        return seen

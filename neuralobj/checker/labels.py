@@ -2,33 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
-from neuralobj.checker.scanner import EPOCH, Line, Number
+from neuralobj.checker.numbers import Number, Role
+from neuralobj.checker.scanner import EPOCH, Line
 
 LABEL_WORDS = 4  # the last few before a number are its label
 LONGEST_TEST = 10  # lines, if they are called iterations
-
-
-class Role(Enum):
-    OUTPUT = auto()
-    ERROR = auto()
-    OTHER_ERROR = auto()  # a total, a root, a worst case or an epoch's, which may be meant as it
-    EXPECTED = auto()  # what the port's author was hoping for, or a target
-    ASIDE = auto()  # a setting, a weight, an inner quantity, or a line of a training log
-    UNKNOWN = auto()
-
-
-class Cell(NamedTuple):
-    number: Number
-    role: Role
-    quantity: str | None  # of a trace, if the label names one
-    place: int  # among the output's numbers
-    starts_line: bool
-    line_words: tuple[str, ...]
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -52,7 +33,6 @@ _STATED_EPOCHS = re.compile(
 )
 _NEW_PART = re.compile(r"[-=]>|[|\u2192]")  # at which a label stops
 _EPOCH_TITLE = re.compile(r"\W*epoch\W+\d", re.IGNORECASE)
-_UNIT_OF_TIME = re.compile(r" ?(?:[mn]?s|secs?|seconds)\b")
 _NO_QUANTITY = _any_of(r"old initial start\w* final target input")
 _QUANTITIES = {
     "hidden deltas": _any_of(r"hdelta dh (?:hidden|hid|h)\sdelta deltas?\s(?:hidden|hid|h)"),
@@ -66,9 +46,8 @@ _QUANTITIES = {
 }
 
 
-def label(lines: list[Line]) -> list[Cell]:
-    """Every number, with what its label says, or else the heading above it."""
-    cells: list[Cell] = []
+def label(lines: list[Line]) -> list[Number]:
+    """Every number, with the role that its label gives it, or else the heading above it."""
     heading = ""  # the line before, if it is words alone
     carried = ""  # the label of a listing that may go on over several lines
     for line, is_log in zip(lines, _log_lines(lines)):
@@ -81,21 +60,18 @@ def label(lines: list[Line]) -> list[Cell]:
             continue
         text, quantity = "", _quantity(carried)
         is_of_an_epoch = _EPOCH_TITLE.match(line.text) or _EPOCH_TITLE.match(heading)
-        for n, number in enumerate(line.numbers):
-            if n and _NEW_PART.search(line.text, line.numbers[n - 1].span[1], number.span[0]):
-                text = ""
-            text = " ".join(number.words[-LABEL_WORDS:]) or text
-            role = _role(text) if text else _role_under(carried)
-            if is_log or _UNIT_OF_TIME.match(line.text, number.span[1]):
-                role = Role.ASIDE
-            elif role is Role.ERROR and is_of_an_epoch:
-                role = Role.OTHER_ERROR
-            quantity = _quantity(text) if text else quantity
-            cells.append(Cell(number, role, quantity, len(cells), n == 0, line.words))
+        line.numbers[0].starts_line = True
+        for number in line.numbers:
+            if number.words or _NEW_PART.search(number.before):
+                text = " ".join(number.words[-LABEL_WORDS:])
+            role = "aside" if is_log else _role(text) if text else _role_under(carried)
+            number.role = "another error" if role == "error" and is_of_an_epoch else role
+            number.quantity = quantity = _quantity(text) if text else quantity
+            number.line_words = line.words
         if text:
-            carried = "" if _role(text) is Role.ERROR else text
+            carried = "" if _role(text) == "error" else text
         heading = ""
-    return cells
+    return [number for line in lines for number in line.numbers]
 
 
 def stated_epochs(lines: list[Line]) -> list[int]:
@@ -108,24 +84,24 @@ def stated_epochs(lines: list[Line]) -> list[int]:
 @lru_cache
 def _role(text: str) -> Role:
     if _EXPECTED.search(text):
-        return Role.EXPECTED
+        return "expected"
     if _OTHER_ERROR.search(text) and not _AVERAGE.search(text):
-        return Role.OTHER_ERROR
+        return "another error"
     if _ERROR.search(text) or _AVERAGE.search(text):
-        return Role.ERROR
+        return "error"
     if _OUTPUT.fullmatch(text.split()[-1]) and "hidden" not in text:
-        return Role.OUTPUT
+        return "output"
     if _INPUT.search(text):
-        return Role.UNKNOWN  # "input 0.5 1 0.7" may go on with an output
+        return "unknown"  # "input 0.5 1 0.7" may go on with an output
     if _LISTING.search(text) or _ASIDE.search(text):
-        return Role.ASIDE
-    return Role.OUTPUT if _OUTPUT.search(text) else Role.UNKNOWN
+        return "aside"
+    return "output" if _OUTPUT.search(text) else "unknown"
 
 
 def _role_under(heading: str) -> Role:
     """The role of a number with no label of its own."""
     is_listing = _LISTING.search(heading) and not _OUTPUT.search(heading)
-    return Role.ASIDE if is_listing and _role(heading) is Role.ASIDE else Role.UNKNOWN
+    return "aside" if is_listing and _role(heading) == "aside" else "unknown"
 
 
 @lru_cache

@@ -188,4 +188,4 @@ ROUGH = it.form(
     "computes the sigmoid only roughly: its outputs are within {}, but off even before training")
 # fmt: on
 
-BY_ID = {mistake.id: mistake for mistake in [*CATALOGUE, ROUGH]}
+IDS = list(dict.fromkeys(mistake.id for mistake in [*CATALOGUE, ROUGH]))

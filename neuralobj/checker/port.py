@@ -42,6 +42,9 @@ class Mistake(NamedTuple):
         return [self._replace(value=value) for value in values]
 
 
+Mistakes = tuple[Mistake, ...]
+
+
 class Change(NamedTuple):
     """To one weight, for one example."""
 
@@ -58,13 +61,13 @@ class Change(NamedTuple):
 
 
 class Port:
-    def __init__(self, mistakes: Sequence[Mistake]) -> None:
+    def __init__(self, mistakes: Mistakes, depth: int) -> None:
+        self.mistakes, self.depth = tuple(m for m in mistakes if depth in m.depths), depth
         self.edits: dict[tuple[str, int], list[Callable[..., Any]]] = {}
-        for mistake in mistakes:
+        for mistake in self.mistakes:
             for (name, edit), layer in product(mistake.edits, mistake.layers):
                 its = edit if mistake.value is None else partial(edit, mistake.value)
                 self.edits.setdefault((name, layer), []).append(its)
-        self.has_memory = any(name == "change" for name, _ in self.edits)
 
     def edit(self, name: str, value: Any, *context: Any, layer: int = OUTPUT) -> Any:
         for edit in self.edits.get((name, layer), ()):
@@ -75,40 +78,39 @@ class Port:
         whole = range(len(weights[layer])), range(len(weights[layer][0]))
         return list(self.edit("turns", [whole], *whole, layer=layer))
 
-    def forward(self, weights: Weights, i: Vector) -> tuple[Vector, dict[str, Vector]]:
-        """What the output layer takes in, and the sums and outputs by their names in a trace."""
+    def signals(self, weights: Weights, i: Vector, c: Vector) -> tuple[Vector, dict[str, Vector]]:
+        """What the output layer takes in; and all up to its deltas, by the names in a trace."""
 
         def activate(w: Matrix, x: Vector) -> tuple[Vector, Vector]:
             sums = [kernel.dot(row, x) for row in w]
             return sums, [self.edit("output", kernel.sigmoid(self.edit("sum", u))) for u in sums]
 
         found, x = {}, i
-        if len(weights) == 2:
+        if self.depth == 2:
             found["hidden sums"], found["hidden outputs"] = activate(weights[HIDDEN], i)
             x = self.edit("h", found["hidden outputs"])
-        found["output sums"], found["outputs"] = activate(weights[OUTPUT], x)
+        found["output sums"], found["outputs"] = _, o = activate(weights[OUTPUT], x)
+        misses = [cj - oj for cj, oj in zip(c, o)]
+        found["output deltas"] = self.edit("deltas", kernel.output_deltas(c, o), misses, o)
         return x, found
 
+    def hidden_deltas(self, w: Matrix, c: Vector, found: dict[str, Vector]) -> Vector:
+        h = found["hidden outputs"]
+        back = self.edit("back", [row[-len(h) :] for row in w])
+        sent = self.edit("sent", found["output deltas"], c, found["outputs"])
+        totals = [kernel.dot(column, sent) for column in zip(*back)]
+        hdelta = kernel.hidden_deltas(back, h, sent)
+        return list(self.edit("deltas", hdelta, totals, h, layer=HIDDEN))
+
+    def rule(self, matrices: Weights, i: Vector, c: Vector, rate: float) -> Weights:
+        return self.update(matrices, i, c, rate)[0]
+
     def update(
-        self, depth: int, matrices: Weights, i: Vector, c: Vector, rate: float
+        self, matrices: Weights, i: Vector, c: Vector, rate: float
     ) -> tuple[Weights, dict[str, Vector]]:
         """The new weights and memory, and a trace's numbers. `c` ends as a Change does."""
-        weights, memory, (*c, ends_epoch, examples) = matrices[:depth], matrices[depth:], c
-
-        def backward() -> tuple[Vector, dict[str, Vector]]:
-            x, found = self.forward(weights, i)
-            misses = [cj - oj for cj, oj in zip(c, found["outputs"])]
-            odelta = kernel.output_deltas(c, found["outputs"])
-            found["output deltas"] = self.edit("deltas", odelta, misses, found["outputs"])
-            return x, found
-
-        def hidden_deltas(w: Matrix, found: dict[str, Vector]) -> Vector:
-            h = found["hidden outputs"]
-            back = self.edit("back", [row[-len(h) :] for row in w])
-            sent = self.edit("sent", found["output deltas"], c, found["outputs"])
-            totals = [kernel.dot(column, sent) for column in zip(*back)]
-            hdelta = kernel.hidden_deltas(back, h, sent)
-            return list(self.edit("deltas", hdelta, totals, h, layer=HIDDEN))
+        weights, memory = matrices[: self.depth], matrices[self.depth :]
+        *c, ends_epoch, examples = c
 
         def change(layer: int, x: Vector, delta: Vector, turn: Turn) -> None:
             edit, old, (rows, columns) = partial(self.edit, layer=layer), weights[layer], turn
@@ -121,14 +123,15 @@ class Port:
                     its = old[j][k], new[j][k], delta[j] * x[k], kept[j][k], ends_epoch, examples
                     _, new[j][k], _, kept[j][k], _, _ = edit("change", Change(*its))
 
-        old_w, (x, first) = weights[OUTPUT], backward()
+        old_w, (x, first) = weights[OUTPUT], self.signals(weights, i, c)
         for n, turn in enumerate(self.turns(weights, OUTPUT)):
-            change(OUTPUT, x, (backward()[1] if n else first)["output deltas"], turn)
-        if depth == 2:
+            now = self.signals(weights, i, c)[1] if n else first
+            change(OUTPUT, x, now["output deltas"], turn)
+        if self.depth == 2:
             w = self.edit("w", old_w, weights[OUTPUT])
-            first["hidden deltas"] = hdelta = hidden_deltas(w, first)
-            for turn in (its_turns := self.turns(weights, HIDDEN)):
-                if len(its_turns) > 1:
-                    hdelta = hidden_deltas(weights[OUTPUT], backward()[1])
+            first["hidden deltas"] = hdelta = self.hidden_deltas(w, c, first)
+            for turn in (turns := self.turns(weights, HIDDEN)):
+                if len(turns) > 1:
+                    hdelta = self.hidden_deltas(weights[OUTPUT], c, self.signals(weights, i, c)[1])
                 change(HIDDEN, i, hdelta, turn)
         return weights + memory, first

@@ -1,9 +1,10 @@
 """What a session should print: the text, and each number in it with what it stands for."""
 
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neuralobj import engine
 from neuralobj.checker.scanner import scan
@@ -14,93 +15,77 @@ from neuralobj.extras.state import reset
 from neuralobj.extras.trace import unsigned_zeros, updates
 from neuralobj.kernel import Matrix, Vector
 from neuralobj.net import Net
-from neuralobj.options import not_at_default
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.printer import format_number
 from neuralobj.session import Definition, Session, Step, play
 
 OUTPUT, ERROR, TRACE, VALUE = "output", "error", "trace", "value"
-NEEDS = ("two", "seed", "trace", "exact")  # what a session may need of a port
 WITH_EXAMPLES = ("train", "test", "trace")
 
 
-class Slot(NamedTuple):
+@dataclass(eq=False)
+class Slot:
     """A place for some numbers: a test's outputs, its error, a line of a trace, or a value."""
 
     kind: str
-    step: int  # its place in Session.steps
-    title: str  # within its message
-    size: int
-    width: int  # numbers in a row
-    rows: int = 1  # of a test, its examples
-    examples: Examples | None = None
+    step: Step
+    net: Net
+    matrix: Matrix  # as the net gave them, exact or not
+    examples: Examples | None = None  # of a test
     quantity: str | None = None  # of a trace
-    update: int = 0
+    update: int = 0  # from 1
     example: int = 0  # the number of the one that the update learns from
 
-    def meaning(self, place: int) -> str:
-        row, column = divmod(place, self.width)
-        if self.kind == OUTPUT:
-            return f"example {row + 1}, output {column + 1}"
-        if self.kind == ERROR:
-            return "the error"
-        in_row = f"row {row + 1}, " if self.size > self.width else ""
-        return f"{self.title}, {in_row}number {column + 1}".removeprefix(", ")
+    def __post_init__(self) -> None:
+        self.numbers: Vector = list(map(inexact, chain(*self.matrix)))
+        self.texts = list(map(format_number, chain(*self.matrix)))
+        self.size, self.width = len(self.numbers), len(self.matrix[0])
+        self.rows = len(self.examples.rows) if self.examples else 1
+        is_learned = self.update > 1 or self.quantity in ("new W", "new V")
+        self.is_untrained = not (self.net.trained or is_learned)
 
 
 class Reference(NamedTuple):
     session: Session  # simplified
     text: str
-    nets: list[Net]  # each step's, as it leaves it
+    played: list[tuple[Step, Net, Examples | None]]  # each net as its step leaves it
     slots: list[Slot]
-    blocks: list[Vector]  # the right numbers for each slot
-    texts: list[list[str]]  # and how they print
     stated: set[float]  # the sizes of the numbers that the session itself holds
-
-    @property
-    def can_be_diagnosed(self) -> bool:
-        """The known mistakes cover neither options, nor displayed values other than weights."""
-        shown = {self.session.steps[s.step].message for s in self.slots if s.kind == VALUE}
-        return shown <= {"weights"} and not any(not_at_default(net.settings) for net in self.nets)
-
-    @property
-    def may_print_negatives(self) -> bool:
-        return any(slot.kind in (TRACE, VALUE) for slot in self.slots)
-
-    def needs(self, among: Collection[str] = NEEDS) -> list[str]:
-        needs = {
-            "two": any(not net.exact for net in self.nets),
-            "seed": any(seeded for _, _, seeded in self.session.nets),
-            "trace": any(step.message == "trace" for step in self.session.steps),
-            "exact": "exact" in among
-            and make_reference(_in_floats(self.session)).text != self.text,
-        }
-        return [need for need in NEEDS if need in among and needs[need]]
 
 
 def make_reference(session: Session) -> Reference:
-    session = _simplified(session)
+    session, out, start = _simplified(session), io.StringIO(), 0
     _require_repeatable(session)
-    out, start = io.StringIO(), 0
-    nets, found, stated = [], list[tuple[Slot, Vector]](), list[Vector]()
-    for n, (step, net) in enumerate(play(session, out)):
+    played, slots, stated = [], list[Slot](), list[Vector]()
+    for step, net in play(session, out):
         out.seek(start)
         printed, start = out.read().removeprefix(step.text_before), out.tell()
         examples = examples_for(net, step.data) if step.message in WITH_EXAMPLES else None
-        nets.append(net)
-        found += _blocks(n, step, net, examples, printed)
+        played.append((step, net.with_settings(**step.options), examples))
+        slots += _slots(step, net, examples, printed)
         stated += examples.inputs.floats + examples.targets.floats if examples else []
         stated += chain(*net.weights) if step.message == "set-weights" else []
     stated += map(_numbers_in, {session.last_text, *(step.text_before for step in session.steps)})
-    return Reference(
-        session,
-        out.getvalue(),
-        nets,
-        [slot for slot, _ in found],
-        [list(map(inexact, numbers)) for _, numbers in found],
-        [list(map(format_number, numbers)) for _, numbers in found],
-        {abs(inexact(x)) for x in chain(*stated)},
-    )
+    sizes = {abs(inexact(x)) for x in chain(*stated)}
+    return Reference(session, out.getvalue(), played, slots, sizes)
+
+
+def _slots(step: Step, net: Net, examples: Examples | None, printed: str) -> Iterator[Slot]:
+    if examples and step.message == "test":
+        outputs = engine.outputs(net, examples.inputs)
+        yield Slot(OUTPUT, step, net, outputs, examples)
+        yield Slot(ERROR, step, net, [[engine.average_error(examples.targets, outputs)]], examples)
+    elif examples and step.message == "trace" and not step.options.get("working"):
+        for update, (example, quantities) in enumerate(updates(net, examples), 1):
+            for name, rows in quantities.items():
+                matrix = list(map(unsigned_zeros, rows))
+                yield Slot(TRACE, step, net, matrix, None, name, update, example)
+    elif (step.is_displayed or step.message == "trace") and (numbers := _numbers_in(printed)):
+        yield Slot(VALUE, step, net, [numbers])
+
+
+def _numbers_in(text: str) -> Vector:
+    return [number.value for line in scan(text, True) for number in line.numbers]
 
 
 def _simplified(session: Session) -> Session:
@@ -131,42 +116,3 @@ def _require_repeatable(session: Session) -> None:
                 f"{session.place(line)}: this net has no repeatable answer; give it a"
                 " #:seed, or give it #:shuffle #f and send it set-weights first"
             )
-
-
-def _blocks(
-    n: int, step: Step, net: Net, examples: Examples | None, printed: str
-) -> Iterator[tuple[Slot, Vector]]:
-    """The results that step n prints, for its net as it is after that step."""
-    if examples and step.message == "test":
-        title, rows = f"{'after' if net.trained else 'before'} training", len(examples.rows)
-        outputs: Matrix = engine.outputs(net, examples.inputs)
-        numbers, error = list(chain(*outputs)), engine.average_error(examples.targets, outputs)
-        yield Slot(OUTPUT, n, title, len(numbers), len(outputs[0]), rows, examples), numbers
-        yield Slot(ERROR, n, title, 1, 1, rows, examples), [error]
-    elif examples and step.message == "trace" and not step.options.get("working"):
-        for update, (example, quantities) in enumerate(updates(net, examples)):
-            for name, matrix in quantities.items():
-                numbers = unsigned_zeros(list(chain(*matrix)))
-                title = f"update {update + 1}, example {example}, {name}"
-                slot = Slot(TRACE, n, title, len(numbers), len(matrix[0]), quantity=name)
-                yield slot._replace(update=update, example=example), numbers
-    elif (step.is_displayed or step.message == "trace") and (numbers := _numbers_in(printed)):
-        yield Slot(VALUE, n, "", len(numbers), len(numbers)), numbers
-
-
-def _numbers_in(text: str) -> Vector:
-    return [number.value for line in scan(text, True)[0] for number in line.numbers]
-
-
-def _in_floats(session: Session) -> Session:
-    """As a port with no exact numbers would play it."""
-
-    def floats(data: Any) -> Any:
-        if isinstance(data, list | tuple):
-            return list(map(floats, data))
-        return data if data is None or isinstance(data, str) else inexact(data)
-
-    nets = [d._replace(net=d.net._replace(weights=floats(d.net.weights))) for d in session.nets]
-    return session._replace(
-        nets=nets, steps=[s._replace(data=floats(s.data)) for s in session.steps]
-    )

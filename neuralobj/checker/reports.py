@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from neuralobj.checker.quotes import printable
 from neuralobj.checker.result import Difference, Result
@@ -31,76 +31,58 @@ def as_text(results: list[Result]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def as_json(results: list[Result]) -> str:
-    return json.dumps([result.as_dict() for result in results], indent=2) + "\n"
+def as_json(results: list[Result], with_status: bool = False) -> str:
+    objects = [({"status": r.status} if with_status else {}) | r.as_dict() for r in results]
+    return json.dumps(objects, indent=2) + "\n"
 
 
 def as_csv(results: list[Result]) -> str:
-    rows: list[list[object]] = [
-        ["file", "verdict", "causes", "reason", *Difference._fields, "explanation"]
-    ]
-    for result in results:
-        explanation = " Or: ".join(cause.explanation for cause in result.causes)
-        reason = result.as_dict()["reason"]
-        difference = result.first_difference or [""] * len(Difference._fields)
-        rows.append(
-            [result.file, result.verdict, _causes(result), reason, *difference, explanation]
-        )
+    header = ["file", "verdict", "causes", "reason", *Difference._fields, "explanation"]
+    rows: list[list[object]] = [[*header]]
+    for each in results:
+        explanation = " Or: ".join(cause.explanation for cause in each.causes)
+        reason, first = each.as_dict()["reason"], each.first_difference or [""] * 4
+        rows.append([each.file, each.verdict, _causes(each), reason, *first, explanation])
     return csv_text(rows)
 
 
-FORMATS = {"text": as_text, "json": as_json, "csv": as_csv}
+def as_junit(results: list[Result]) -> str:
+    """In ASCII, with no declaration, so that it stays valid if a shell recodes it as UTF-16."""
+    from xml.etree import ElementTree as xml
 
-
-def _status(result: Result) -> str:
-    return "pass" if result else "skip" if result.verdict == "skipped" else "fail"
+    counts = Counter(result.status for result in results)
+    suite = xml.Element("testsuite", name="neuralobj", tests=str(len(results)))
+    suite.attrib |= {"failures": str(counts["fail"]), "skipped": str(counts["skip"])}
+    for result in results:
+        case = xml.SubElement(suite, "testcase", classname="neuralobj", name=printable(result.file))
+        if tag := {"fail": "failure", "skip": "skipped"}.get(result.status):
+            detail = xml.SubElement(case, tag, message=printable(result.reason))
+            detail.text = "".join(c if c.isprintable() or c == "\n" else "?" for c in str(result))
+    xml.indent(suite)
+    return str(xml.tostring(suite), "ascii") + "\n"
 
 
 def outcome(result: Result) -> str:
     """For one session of a suite: a line, and the explanation if it has failed."""
-    if _status(result) == "fail":
-        return f"FAIL  {result}"
-    return f"{_status(result)}  {result.file}: {result.verdict if result else result.reason}"
+    if result.status == "fail":
+        return f"FAIL  {result}\n"
+    return f"{result.status}  {result.file}: {result.verdict if result else result.reason}\n"
 
 
+def summary(results: list[Result]) -> str:
+    counts = Counter(result.status for result in results)
+    return f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped"
+
+
+@dataclass
 class SuiteResult:
-    """True if every session that was played passes. str() explains the others."""
+    """True if some session was played, and all that were pass. str() explains the others."""
 
-    def __init__(self, results: list[Result]) -> None:
-        self.results = results
-        self.counts = Counter(map(_status, results))
-        self.is_empty = self.counts["skip"] == len(results)
+    results: list[Result]
 
     def __bool__(self) -> bool:
-        return not (self.counts["fail"] or self.is_empty)
+        return {result.status for result in self.results} - {"skip"} == {"pass"}
 
     def __repr__(self) -> str:
-        failures = [outcome(result) for result in self.results if _status(result) == "fail"]
-        return "\n".join([*failures, self.summary()])
-
-    def summary(self) -> str:
-        passed, failed, skipped = (self.counts[status] for status in ("pass", "fail", "skip"))
-        return f"{passed} passed, {failed} failed, {skipped} skipped"
-
-    def as_json(self) -> str:
-        objects = [{"status": _status(result), **result.as_dict()} for result in self.results]
-        return json.dumps(objects, indent=2)
-
-    def as_junit(self) -> str:
-        """With no declaration and in ASCII, so that it survives a shell's recoding."""
-        from xml.etree import ElementTree as xml
-
-        totals = len(self.results), self.counts["fail"], self.counts["skip"]
-        attributes = dict(zip(("tests", "failures", "skipped"), map(str, totals)))
-        suite = xml.Element("testsuite", attributes, name="neuralobj")
-        for result in self.results:
-            case = xml.SubElement(suite, "testcase", classname="neuralobj")
-            case.set("name", printable(result.file))
-            if not result:
-                tag = "skipped" if _status(result) == "skip" else "failure"
-                detail = xml.SubElement(case, tag, message=printable(result.reason))
-                detail.text = "".join(
-                    c if c.isprintable() or c == "\n" else "?" for c in str(result)
-                )
-        xml.indent(suite)
-        return str(xml.tostring(suite), "ascii")
+        failures = [outcome(result) for result in self.results if result.status == "fail"]
+        return "".join(failures) + summary(self.results)

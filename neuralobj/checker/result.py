@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from neuralobj.checker.port import Mistake
+from neuralobj.checker.port import Mistakes
 
 
 class Difference(NamedTuple):
@@ -18,7 +18,7 @@ class Cause:
     ids: list[str]
     description: str  # of the port
     fix: str
-    mistakes: tuple[Mistake, ...] = field(default=(), repr=False, compare=False)
+    mistakes: Mistakes = field(default=(), repr=False, compare=False)
 
     @property
     def explanation(self) -> str:
@@ -32,7 +32,7 @@ class Cause:
         return [title, f"  {self.description}", f"  Fix: {self.fix}"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
     """True if the output passes. str() gives the whole explanation."""
 
@@ -48,6 +48,10 @@ class Result:
 
     def __bool__(self) -> bool:
         return self.verdict == "identical" or (self.verdict == "equivalent" and not self.strict)
+
+    @property
+    def status(self) -> str:
+        return "pass" if self else "skip" if self.verdict == "skipped" else "fail"
 
     def as_dict(self) -> dict[str, Any]:
         return {

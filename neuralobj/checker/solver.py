@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 
-from neuralobj.checker.precision import gap
+from neuralobj.checker.findings import Finding, fit
+from neuralobj.checker.numbers import gap
 from neuralobj.kernel import Vector
-
-Replay = Callable[[float], Vector]
 
 MOST_HALVINGS = 60
 FEW_HALVINGS = 12  # for a lone number, which some long value always fits
@@ -15,44 +14,36 @@ BEND = 0.5  # how far from straight the numbers may go between two values
 
 
 def solve(
-    replay: Replay, grid: Sequence[float], seen: Vector, tolerance: Vector
+    replay: Callable[[float], Vector], grid: Sequence[float], seen: list[Finding]
 ) -> Iterator[float]:
     """Values with few digits first, since people choose those."""
-    numbers_at = cache(replay)
+    numbers_at, values = cache(replay), [each.value for each in seen]
 
-    def fits(x: float) -> bool:
-        return passes_near(numbers_at(x), numbers_at(x), seen, tolerance, bend=0)
-
-    def bisect(low: float, high: float) -> float | None:
+    def bisect(low: float, high: float) -> Iterator[float]:
         """Follows the number that moves most, and gives up once the others are far off."""
-        for _ in range(MOST_HALVINGS if len(set(seen)) > 1 else FEW_HALVINGS):
+        for _ in range(MOST_HALVINGS if len(set(values)) > 1 else FEW_HALVINGS):
             at_low, at_high = numbers_at(low), numbers_at(high)
-            crossed = [k for k, y in enumerate(seen) if (at_low[k] < y) != (at_high[k] < y)]
-            if not (crossed and passes_near(at_low, at_high, seen, tolerance, BEND)):
-                return None
+            crossed = [k for k, y in enumerate(values) if (at_low[k] < y) != (at_high[k] < y)]
+            if not (crossed and _lie_between(seen, at_low, at_high)):
+                return
             _, k = max((gap(at_low[k], at_high[k]), k) for k in crossed)
             x = _round_middle(low, high)
-            if fits(x):
-                return next(y for y in _roundings(x) if fits(y))
-            if (numbers_at(x)[k] < seen[k]) == (at_low[k] < seen[k]):
-                low = x
-            else:
-                high = x
-        return None
+            if fit(seen, numbers_at(x)):
+                yield next(y for y in _roundings(x) if fit(seen, numbers_at(y)))
+                return
+            is_low = (numbers_at(x)[k] < values[k]) == (at_low[k] < values[k])
+            low, high = (x, high) if is_low else (low, x)
 
-    on_grid = list(filter(fits, grid))
-    yield from on_grid
-    for low, high in [] if on_grid else pairwise(grid):
-        if (x := bisect(low, high)) is not None:
-            yield x
+    on_grid = [x for x in grid if fit(seen, numbers_at(x))]
+    yield from on_grid or chain.from_iterable(starmap(bisect, pairwise(grid)))
 
 
-def passes_near(a: Vector, b: Vector, seen: Vector, tolerance: Vector, bend: float) -> bool:
-    """Whether the seen numbers could lie on a line from a to b, bent by a share of its length."""
-    slack = bend * max(map(gap, a, b))
+def _lie_between(seen: list[Finding], a: Vector, b: Vector) -> bool:
+    """Whether they could be on a line from a to b that bends a little."""
+    bend = BEND * max(map(gap, a, b))
     return all(
-        min(p, q) - slack - most <= x <= max(p, q) + slack + most
-        for p, q, x, most in zip(a, b, seen, tolerance)
+        min(p, q) - bend - each.slack <= each.value <= max(p, q) + bend + each.slack
+        for p, q, each in zip(a, b, seen)
     )
 
 

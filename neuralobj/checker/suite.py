@@ -1,12 +1,13 @@
 """Plays sessions through neuralobj or a port, and compares each with its golden transcript."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from neuralobj.checker.asking import Program
-from neuralobj.checker.reference import NEEDS, make_reference
+from neuralobj.checker.reference import Reference, make_reference
 from neuralobj.checker.reports import SuiteResult
 from neuralobj.checker.result import Result
 from neuralobj.checker.search import ALONE, NO_SEARCH
@@ -18,6 +19,7 @@ from neuralobj.data.transcripts import FOLDER, built_in_sessions
 from neuralobj.errors import InputError, errors_at, listed
 from neuralobj.programs.command import split_command
 from neuralobj.programs.protocol import Inexpressible
+from neuralobj.scheme.numbers import inexact
 from neuralobj.session import parse_session
 
 TIMEOUT = 10.0  # seconds for a session
@@ -42,19 +44,20 @@ class Suite:
     def __init__(
         self,
         paths: Sequence[FilePath],
-        run: str | None = None,
-        skip: Iterable[str] = (),
-        strict: bool = False,
-        timeout: float = TIMEOUT,
+        run: str | None,
+        skip: Iterable[str],
+        strict: bool,
+        timeout: float,
     ) -> None:
-        self.files = _sessions_in(paths) if paths else _built_in()
+        built_in = {name: Path(path) for name, path in built_in_sessions().items()}
+        self.files = dict(chain(*(_sessions_at(path, built_in) for path in paths))) or built_in
         if not check_nonnegative("timeout", timeout):
             raise InputError("timeout must be more than 0 seconds")
         self.program = None if run is None else Program(split_command(run), timeout)
         self.strict = strict
         words = ",".join([skip] if isinstance(skip, str) else skip).split(",")
         self.skip = {word.strip().removesuffix(".scm") for word in words} - {""}
-        known = {*NEEDS, *built_in_sessions(), *(file.stem for file in self.files.values())}
+        known = {*NEEDS, *built_in, *(file.stem for file in self.files.values())}
         if unknown := sorted(self.skip - known):
             raise InputError(f"cannot skip {unknown[0]}: it is no session, nor {', '.join(NEEDS)}")
         if strict and self.program and self.program.has_words:
@@ -70,14 +73,16 @@ class Suite:
                 result = Result("skipped", f"The protocol has no words for {part}.")
             except (InputError, FileNotFoundError, PermissionError) as error:
                 result = Result("unreadable", str(error))
-            yield replace(result, file=name, strict=self.strict)
+            result.file, result.strict = name, self.strict
+            yield result
 
     def listing(self) -> Iterator[tuple[str, list[str], str]]:
         """Each session's name, what it needs, and the comment on its first line."""
         for name, file in self.files.items():
             with errors_at(name):
                 text = read_text(file)
-                needs = make_reference(parse_session(text, None)).needs()
+                reference = make_reference(parse_session(text, None))
+            needs = [need for need, test in NEEDS.items() if test(reference)]
             title = text.partition("\n")[0].strip("; ") if text.startswith(";") else ""
             if self.skip.isdisjoint([file.stem, *needs]):
                 yield name, needs, title
@@ -101,17 +106,18 @@ class Suite:
         if file.stem in self.skip:
             return Result("skipped", "It is skipped by name.")
         checker = Checker(parse_session(read_text(file), None), strict=self.strict, budget=BUDGET)
-        if needs := checker.reference.needs(among=self.skip):
+        if needs := [n for n, test in NEEDS.items() if n in self.skip and test(checker.reference)]:
             return Result("skipped", f"It needs {listed(needs)}.")
         golden = file.with_suffix(".txt")
         if not golden.is_file():
             raise InputError(f"there is no {golden.name} beside it; --update writes one")
+        ours = checker.reference.text
         with errors_at(golden.name):
             is_ours = checker.expect(read_text(golden))
         if not self.program:
-            result = checker.check(checker.played.text, with_notes=False, effort=NO_SEARCH)
+            result = checker.check(ours, with_notes=False, effort=NO_SEARCH)
         else:
-            depths = sorted({len(net.weights) for net in checker.played.nets})
+            depths = sorted({len(net.weights) for _, net, _ in checker.reference.played})
             effort, suspects = ALONE if is_ours else NO_SEARCH, self.program.suspects(depths)
             result = self.program.result(checker, file, effort=effort, suspects=suspects)
         if not (result or is_ours):
@@ -119,26 +125,39 @@ class Suite:
         return result
 
 
-def _built_in() -> dict[str, Path]:
-    return {name: Path(path) for name, path in built_in_sessions().items()}
-
-
-def _sessions_in(paths: Sequence[FilePath]) -> dict[str, Path]:
-    """Each session's file, by the name that a report gives it."""
-    files, built_in = dict[str, Path](), _built_in()
-    for name in map(check_path, paths):
-        path = Path(name)
-        if path.is_dir():
-            found = [p for p in path.iterdir() if p.suffix.lower() == ".scm" and p.name[0] != "."]
-            if not found:
-                raise InputError(f"{name}: there is no .scm file in it, so nothing to test")
-            files |= {str(p): p for p in sorted(found, key=lambda p: (p.stem.lower(), p.name))}
-        elif name in built_in:
-            files[name] = built_in[name]
-        elif not path.exists():
-            raise InputError(f"{name}: no such file or folder, nor a session that --list shows")
-        elif path.suffix.lower() == ".txt":
+def _sessions_at(place: FilePath, built_in: dict[str, Path]) -> list[tuple[str, Path]]:
+    """Each session's file, after the name that a report gives it."""
+    path = Path(name := check_path(place))
+    if name in built_in and not path.is_dir():
+        return [(name, built_in[name])]
+    if not path.exists():
+        raise InputError(f"{name}: no such file or folder, nor a session that --list shows")
+    if not path.is_dir():
+        if path.suffix.lower() == ".txt":
             raise InputError(f"{name}: that is a golden's name; give the .scm session beside it")
-        else:
-            files[str(path)] = path
-    return files
+        return [(str(path), path)]
+    found = [p for p in path.iterdir() if p.suffix.lower() == ".scm" and p.name[0] != "."]
+    if not found:
+        raise InputError(f"{name}: there is no .scm file in it, so nothing to test")
+    return [(str(p), p) for p in sorted(found, key=lambda p: (p.stem.lower(), p.name))]
+
+
+def _needs_exact(reference: Reference) -> bool:
+    """Whether a port with floats alone would print anything else."""
+
+    def floats(data: Any) -> Any:
+        if isinstance(data, list | tuple):
+            return list(map(floats, data))
+        return data if data is None or isinstance(data, str) else inexact(data)
+
+    session = reference.session.with_nets(lambda net: net._replace(weights=floats(net.weights)))
+    steps = [step._replace(data=floats(step.data)) for step in session.steps]
+    return make_reference(session._replace(steps=steps)).text != reference.text
+
+
+NEEDS: dict[str, Callable[[Reference], bool]] = {  # what a session may need of a port
+    "two": lambda reference: any(not net.exact for _, net, _ in reference.played),
+    "seed": lambda reference: any(net.seeded for net in reference.session.nets),
+    "trace": lambda reference: any(step.message == "trace" for step in reference.session.steps),
+    "exact": _needs_exact,
+}

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    from neuralobj.checker.reports import FORMATS
+    from neuralobj.checker.reports import as_csv, as_json, as_text
     from neuralobj.checker.result import Result
     from neuralobj.checker.verdict import checker_for
 
@@ -37,4 +37,5 @@ def main(arguments: Namespace) -> int:
                 complaints.append(console.describe(error))
                 results.append(Result("unreadable", complaints[-1], file=file))
             advance(1)
-    return console.finish(results, complaints, FORMATS[arguments.format], arguments.format)
+    write = {"text": as_text, "json": as_json, "csv": as_csv}[arguments.format]
+    return console.finish(results, complaints, write, arguments.format)

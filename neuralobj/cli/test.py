@@ -48,13 +48,16 @@ def main(arguments: Namespace) -> int:
     for result in suite.results():
         results.append(result)
         if arguments.format == "text":
-            console.print_result(reports.outcome(result) + "\n", "text")
+            console.print_result(reports.outcome(result), "text")
             sys.stdout.flush()
-    whole = reports.SuiteResult(results)
-    write = {"text": whole.summary, "json": whole.as_json, "junit": whole.as_junit}
-    print(write[arguments.format]())
-    if whole.is_empty:
+    if arguments.format == "text":
+        print(reports.summary(results))
+    elif arguments.format == "json":
+        print(reports.as_json(results, with_status=True), end="")
+    else:
+        print(reports.as_junit(results), end="")
+    if is_empty := all(result.status == "skip" for result in results):
         console.complain("every session was skipped, so there was nothing to test")
-    if whole.is_empty or any(result.verdict == "unreadable" for result in results):
+    if is_empty or any(result.verdict == "unreadable" for result in results):
         return console.BAD_INPUT
-    return console.SUCCESS if whole else console.FAILURE
+    return console.SUCCESS if reports.SuiteResult(results) else console.FAILURE

@@ -125,7 +125,7 @@ def _sending(definition: Definition, step: Step) -> Iterator[Request]:
             yield set_weights(state.set_weights(net, step.data).weights)
         case "weights" if step.is_displayed:
             yield get_weights(net.weights)
-        case "predict" | "error" | "hidden" | "curve" | "explain" if step.is_displayed:
+        case _ if step.is_displayed:
             raise Inexpressible(place)
 
 

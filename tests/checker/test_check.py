@@ -15,7 +15,7 @@ from ports import mistakes_of, output, port, random_mistake
 from support import OR, ROOT, TRANSCRIPTS, golden, transcript
 
 from neuralobj import InputError, assert_matches, check
-from neuralobj.checker.mistakes import BY_ID
+from neuralobj.checker.mistakes import IDS
 from neuralobj.checker.verdict import Checker
 from neuralobj.session import read_session
 
@@ -321,9 +321,9 @@ def test_the_short_sessions_reveal_every_mistake(session):
 
 
 def test_every_mistake_in_the_catalogue_is_planted_and_in_the_manual():
-    assert {name for session in SHORT for name in mistakes_of(session)} == set(BY_ID)
+    assert {name for session in SHORT for name in mistakes_of(session)} == set(IDS)
     manual = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")
-    assert [name for name in BY_ID if f"| `{name}` |" not in manual] == []
+    assert [name for name in IDS if f"| `{name}` |" not in manual] == []
 
 
 def numbers(text):
@@ -335,7 +335,7 @@ def numbers(text):
 def test_pairs_are_named(session, form):
     rng = random.Random(session + form)
     unpaired = ("momentum", "approximate")
-    names = [name for name in BY_ID if name in mistakes_of(session) and name not in unpaired]
+    names = [name for name in IDS if name in mistakes_of(session) and name not in unpaired]
     missed = [("batch", "replaced-weights"), ("recomputed-output", "shared-rows")]
     for pair in rng.sample([pair for pair in combinations(names, 2) if pair not in missed], 5):
         planted = {name: random_mistake(rng, name) for name in pair}

@@ -8,7 +8,7 @@ from support import TRANSCRIPTS, golden, transcript
 
 from neuralobj import InputError, check
 from neuralobj.checker import drift
-from neuralobj.checker.search import Seen
+from neuralobj.checker.findings import Finding
 from neuralobj.checker.verdict import Checker
 from neuralobj.session import read_session
 
@@ -35,8 +35,8 @@ def test_a_session_too_long_to_measure_cannot_blame_a_port_that_may_use_singles(
 def test_a_mistake_must_fit_closely_even_where_rounding_grows(write):
     session = (TRANSCRIPTS / "short-two-layer.scm").read_text()
     checker = Checker(read_session(write(session.replace("0.3 #:epochs 10", "20 #:epochs 400"))))
-    assert max(checker.diagnoser.drift.in_singles) > 0.01
-    assert max(checker.diagnoser.drift.for_mistakes(in_doubles=False)) <= 1e-4
+    assert max(checker.drift.in_singles.values()) > 0.01
+    assert max(checker.drift.for_mistakes(in_doubles=False).values()) <= 1e-4
 
 
 def test_where_single_floats_overflow_they_excuse_nothing(write):
@@ -58,8 +58,9 @@ def test_a_value_next_to_the_right_one_is_not_named():
 
 
 def test_outputs_stuck_at_one_half_prove_no_pair():
-    search = Checker(read_session("short-single-layer")).diagnoser.search
-    seen = Seen({2: [0.5] * 15}, {2: [1e-12] * 15})
+    search = Checker(read_session("short-single-layer")).search
+    slot = search.slots[2]
+    seen = {slot: [Finding(slot, 0, None, 0.5, abs(0.5 - x), 1e-12) for x in slot.numbers]}
     assert search.is_no_accident(search.fixed[:1], seen)
     assert not search.is_no_accident(search.fixed[:2], seen)
 

@@ -335,3 +335,26 @@ def test_a_reset_net_is_repeatable_only_with_a_seed(cli, write, reset, is_repeat
         (M 'set-weights '(((1 1)) ((1)))) (M 'reset {reset}) (M 'test '((1 1)))"""
     _, _, err = cli("test", write(session, "a.scm"), "--update")
     assert ("no repeatable answer" not in err) == is_repeatable
+
+
+def test_junit_survives_a_shell_that_writes_utf_16(cli, mine):
+    (mine / "b.txt").write_text("caf\u00e9", encoding="utf-8")
+    out = cli("test", "mine", "--strict", "--format", "junit")[1]
+    assert out.isascii()
+    assert "-caf\u00e9" in ElementTree.fromstring(out.encode("utf-16"))[1][0].text
+
+
+def test_run_shows_control_codes(cli):
+    out = cli("run", "-", stdin=NET + '(display "\x1b[2J\x07") (N \'a\x9bb d)')[1]
+    assert out == "\\x1b[2J\\x07\nERROR: Bad operation on object: a\\x9bb\n"
+
+
+@pytest.mark.parametrize("form", ["text", "json", "junit"])
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_test_shows_control_codes(cli, mine, script, form, stream):
+    (mine / "b.txt").write_text("\x1b]0;golden\x07")
+    code = f"import sys; print('\\x1b]0;port\\x07', file=sys.{stream})"
+    code += "; sys.exit(3)" if stream == "stderr" else ""
+    _, out, err = cli("test", "mine", "--strict", "--format", form, "--run", script(code, "{}"))
+    assert "]0;port" in out
+    assert "\x1b" not in out + err and "\x07" not in out + err
