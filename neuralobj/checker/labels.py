@@ -16,25 +16,29 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(words.split())})s?\b")
 
 
-_OUTPUT = _any_of("o y out output result got actual predict(?:ed|ion)? pred computed answer mine")
+_OUTPUT = _any_of("o y out output result got actual predict(ed|ion)? pred computed answer mine")
 _ERROR = _any_of("e error err sse asse mse loss cost")
-_AVERAGE = _any_of("average avg mean mse asse")
-_OTHER_ERROR = _any_of("total rms rmse root max maximum worst min best")
-_EXPECTED = _any_of("should expect(?:ed)? exp want(?:ed)? desired target correct ref(?:erence)?")
-_INPUT = _any_of("input data")
 _LISTING = _any_of("w v weight matrix hidden h delta odelta hdelta osum hsum")
-_ASIDE = _any_of(
-    "rate alpha eta lr seed time elapsed took version bias sum diff(?:erence)? miss residual"
-    " accuracy improve(?:d|ment) change momentum bound tolerance"
-)
+_ROLES: dict[re.Pattern[str], Role] = {  # the first that a label matches counts
+    _any_of("should expect(ed)? exp want(ed)? desired target correct ref(erence)?"): "expected",
+    _any_of("average avg mean mse asse"): "error",
+    _any_of("total rms rmse root max maximum worst min best"): "another error",
+    _ERROR: "error",
+    re.compile(rf"^(?!.*hidden).*{_OUTPUT.pattern}$"): "output",
+    _any_of("input data"): "unknown",  # "input 0.5 1 0.7" may go on with an output
+    _LISTING: "aside",
+    _any_of("rate alpha eta lr seed time elapsed took version bias sum diff(erence)?"): "aside",
+    _any_of("miss residual accuracy improve(d|ment) change momentum bound tolerance"): "aside",
+    _OUTPUT: "output",
+}
 _PERHAPS_LOG = re.compile(rf"\b(?:{EPOCH}|step)\b")
 _STATED_EPOCHS = re.compile(
     rf"(?<![\d.])(\d{{1,9}}) (?:training )?{EPOCH}\b|{EPOCH}\W{{1,3}}(\d{{1,9}})(?![\d.])", re.I
 )
 _NEW_PART = re.compile(r"[-=]>|[|\u2192]")  # at which a label stops
 _EPOCH_TITLE = re.compile(r"\W*epoch\W+\d", re.IGNORECASE)
-_NO_QUANTITY = _any_of(r"old initial start\w* final target input")
-_QUANTITIES = {
+_QUANTITIES = {  # here too
+    None: re.compile(rf"{_ERROR.pattern}|\b(old|initial|start\w*|final|target|input)s?\b"),
     "hidden deltas": _any_of(r"hdelta dh (?:hidden|hid|h)\sdelta deltas?\s(?:hidden|hid|h)"),
     "output deltas": _any_of("odelta do delta"),
     "hidden sums": _any_of(r"hsum (?:hidden|hid|h)\s(?:sum|net) (?:sum|net)\s(?:hidden|h)"),
@@ -83,19 +87,7 @@ def stated_epochs(lines: list[Line]) -> list[int]:
 
 @lru_cache
 def _role(text: str) -> Role:
-    if _EXPECTED.search(text):
-        return "expected"
-    if _OTHER_ERROR.search(text) and not _AVERAGE.search(text):
-        return "another error"
-    if _ERROR.search(text) or _AVERAGE.search(text):
-        return "error"
-    if _OUTPUT.fullmatch(text.split()[-1]) and "hidden" not in text:
-        return "output"
-    if _INPUT.search(text):
-        return "unknown"  # "input 0.5 1 0.7" may go on with an output
-    if _LISTING.search(text) or _ASIDE.search(text):
-        return "aside"
-    return "output" if _OUTPUT.search(text) else "unknown"
+    return next((role for pattern, role in _ROLES.items() if pattern.search(text)), "unknown")
 
 
 def _role_under(heading: str) -> Role:
@@ -106,8 +98,6 @@ def _role_under(heading: str) -> Role:
 
 @lru_cache
 def _quantity(text: str) -> str | None:
-    if _ERROR.search(text) or _NO_QUANTITY.search(text):
-        return None
     return next((name for name, pattern in _QUANTITIES.items() if pattern.search(text)), None)
 
 

@@ -30,6 +30,7 @@ _UPDATE_TITLE = re.compile(r"\W*update\W+\d+\W+example\W+(\d{1,9})\b", re.IGNORE
 
 
 class Reading(NamedTuple):
+    reference: Reference
     taken: dict[Slot, list[Number]]  # not what a trace leaves out; nothing, if there are too few
     examples: Sequence[Number] = ()  # that a trace says its updates learn from
     strays: Sequence[Number] = ()  # numbers that could be results, and have no place
@@ -47,8 +48,9 @@ def read_layout(reference: Reference, text: str) -> Reading:
     for candidates in (plain, numbers) if reference.slots else ():
         with suppress(Unreadable):
             taken, strays = Reader(reference, numbers, candidates).read()
-            return Reading(taken, examples, strays, stated_epochs(lines), text)
-    return Reading({}, strays=[x for x in plain if not _is_minor(x, reference.stated)], text=text)
+            return Reading(reference, taken, examples, strays, stated_epochs(lines), text)
+    likely = [number for number in plain if not _is_minor(number, reference.stated)]
+    return Reading(reference, {}, strays=likely, text=text)
 
 
 def _is_minor(number: Number, stated: set[float]) -> bool:

@@ -41,6 +41,7 @@ class Search:
         nets = [net for _, net, _ in reference.played]
         learning = [net for step, net, _ in reference.played if step.message in ("train", "trace")]
         self.net = learning[0] if learning else self.slots[0].net
+        self.short_session = "short-single-layer" if self.net.exact else "short-two-layer"
         self.epochs = self.net.settings["epochs"]
         # The known mistakes cover neither options, nor displayed values other than weights.
         shown = {slot.step.message for slot in self.slots if slot.kind == VALUE}

@@ -1,6 +1,7 @@
 """Compares what other programs print with a session's transcript, and gives each a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -53,19 +54,19 @@ def checker_for(path: FilePath, tolerance: float | None, strict: bool) -> "Check
     return checker
 
 
+@dataclass
 class Checker:
     """Checks any number of outputs against one session."""
 
-    def __init__(
-        self,
-        session: Session,
-        tolerance: float | None = None,
-        strict: bool = False,
-        budget: float = BUDGET,
-    ) -> None:
-        self.tolerance = None if tolerance is None else check_nonnegative("tolerance", tolerance)
-        self.strict, self.budget = strict, budget
-        self.reference = make_reference(session)
+    session: Session
+    tolerance: float | None = None
+    strict: bool = False
+    budget: float = BUDGET
+
+    def __post_init__(self) -> None:
+        if self.tolerance is not None:
+            self.tolerance = check_nonnegative("tolerance", self.tolerance)
+        self.reference = make_reference(self.session)
 
     @cached_property
     def search(self) -> Search:
@@ -89,25 +90,19 @@ class Checker:
         self.reference = self.reference._replace(text=golden, slots=slots)
         return is_right
 
-    def check(
-        self, text: str, file: str = "output", with_notes: bool = True, **terms: Any
-    ) -> Result:
-        """The notes are on what other sessions would show, and take time."""
+    def check(self, text: str, with_notes: bool = True, **terms: Any) -> Result:
+        """The notes, and advice, are on what other sessions would show. They take time."""
         if text.split() == self.reference.text.split():
             notes = self._judge(read_layout(self.reference, text)).notes if with_notes else []
-            return Result(
-                "identical", "It has the same tokens as the reference.", notes=notes, file=file
-            )
+            return Result("identical", "It has the same tokens as the reference.", notes=notes)
         result = self._judge(read_layout(self.reference, text), with_notes, **terms)
         if crash := crash_in(text):
-            said = "The program seems to have stopped with an error. Line {} says: {}".format(
-                *crash
-            )
+            line, quote = crash
+            said = f"The program seems to have stopped with an error. Line {line} says: {quote}"
             if result.verdict == "different" and not result.causes:
                 result = Result("different", said)
             else:  # all the numbers were printed even so
                 result.reason += f" {said}"
-        result.file = file
         return self._with_diff(result, self.reference.text, text)
 
     def check_answers(self, answers: list[Answer], **terms: Any) -> Result:
@@ -120,7 +115,7 @@ class Checker:
             numbers += its
         rest = iter(numbers)
         taken = {slot: list(islice(rest, slot.size)) for slot in slots}
-        result = self._judge(Reading(taken, examples), **terms)
+        result = self._judge(Reading(self.reference, taken, examples), **terms)
         expected = wording.doubles({slot: map(value_of, slot.texts) for slot in slots})
         given = wording.doubles({slot: (x.value for x in taken[slot]) for slot in slots})
         if result and given == expected:
@@ -142,77 +137,54 @@ class Checker:
     ) -> Result:
         """The one way from the numbers to a verdict, however they came."""
         if not reading.taken:
-            return wording.wrong_count(self.reference, reading)
+            return wording.wrong_count(reading)
         search, drift, found = self.search, self.drift, Findings(reading, self.drift)
-        short = "short-single-layer" if search.net.exact else "short-two-layer"
-        advice = f" The session {short} can tell." if with_notes else ""
+        advice = f" The session {search.short_session} can tell." if with_notes else ""
         if found.needs_singles and (causes := diagnose(search, found, effort, suspects)):
-            return wording.different(
-                found, found.misses or found.beyond(drift.in_doubles), "", causes
-            )
+            return wording.different(found, causes=causes)
         if found.misses:
             if drift.knows_singles or found.is_double or found.misses[0].slot.is_untrained:
-                return wording.unexplained(
-                    self.reference, search, found, short if with_notes else ""
-                )
+                return wording.unexplained(found, search, with_notes)
             said = "The numbers differ after training, but this session is too long to measure"
             return Result("inconclusive", f"{said} whether single floats would do that.{advice}")
-        if (misnumbered := wording.misnumbered(self.reference, reading)) is not None:
-            return misnumbered
-        if doubt := _printing_doubt(found, fewest_decimals):
+        if first := wording.misnumbered(reading):
+            said = "A trace numbers each example by its place in the data as given, from 1."
+            return Result("different", said, first)
+        if doubt := next(_doubts(found, search, fewest_decimals, advice), None):
             return Result("inconclusive", doubt)
-        if doubt := _rounding_doubt(search, found):
-            return Result("inconclusive", doubt + advice)
-        notes = (
-            wording.blind_spots(hidden(search, found, found.allowances), short)
-            if with_notes
-            else []
-        )
-        return Result("equivalent", wording.equivalent(self.reference, found), notes=notes)
+        notes = wording.blind_spots(found, search) if with_notes else []
+        return Result("equivalent", wording.equivalent(found), notes=notes)
 
 
-def _printing_doubt(found: Findings, fewest: int) -> str | None:
-    """Why numbers that agree are no proof, for the way that they are printed."""
+def _doubts(found: Findings, search: Search, fewest: int, advice: str) -> Iterator[str]:
+    """Why numbers that agree are still no proof."""
+    agree, drift = f"The numbers {wording.shown(found.numbers)} agree, but", found.drift
     if strays := found.reading.strays:
-        return (
-            f"The numbers {wording.shown(found.numbers)} agree, but it has more than the session's"
-            f" {counted(len(found.numbers), 'number')}: {wording.shown(strays)} could be results"
-            " too. Label them, or leave them out."
+        yield (
+            f"{agree} it has more than the session's {counted(len(found.numbers), 'number')}:"
+            f" {wording.shown(strays)} could be results too. Label them, or leave them out."
         )
     if any(each.slot.examples and each.number.is_called("expected") for each in found.all):
-        return (
-            f"The numbers {wording.shown(found.numbers)} agree, but some are labelled as expected."
-            " Print the port's own results alone."
-        )
+        yield f"{agree} some are labelled as expected. Print the port's own results alone."
     outputs = [each for each in found.all if each.slot.kind != ERROR]
     errors = [each for each in found.all if each.slot.kind == ERROR]
-    for its, least in (
-        (found.all, fewest),
-        (outputs, FEWEST_OF_A_KIND),
-        (errors, FEWEST_OF_A_KIND),
-    ):
+    for its, least in (found.all, fewest), (outputs, FEWEST_OF_A_KIND), (errors, FEWEST_OF_A_KIND):
         decimals = most_decimals(each.number for each in its)
         if decimals < least and any(each.miss for each in its):
-            return (
+            yield (
                 f"The numbers agree, but {counted(decimals, 'decimal')} would hide most mistakes."
                 f" Print at least {fewest}, and better all the digits."
             )
-    return None
-
-
-def _rounding_doubt(search: Search, found: Findings) -> str | None:
-    """Why they are no proof, for how far rounding has moved them."""
-    drift = found.drift
     if large := found.beyond({slot: max(LARGE_DRIFT, x) for slot, x in drift.strictest.items()}):
         cause = "single floats move" if found.needs_singles else "a last bit of exp moves"
-        return (
+        yield (
             f"The numbers are off by up to {max(each.miss for each in large):.1g}, but {cause} this"
-            " session's results as far, which would hide mistakes."
+            f" session's results as far, which would hide mistakes.{advice}"
         )
-    unexcused = found.allowances if found.is_double else drift.in_doubles
-    if found.needs_singles and (rivals := hidden(search, found, unexcused)):
-        return (
-            "The numbers are slightly off, as single floats would leave them, but also as with"
-            f" {listed(rivals)}. Use doubles, and print all their digits."
-        )
-    return None
+    if found.needs_singles:
+        unexcused = drift.in_singles if found.is_double else drift.in_doubles
+        if rivals := hidden(search, found, unexcused):
+            yield (
+                "The numbers are slightly off, as single floats would leave them, but also as with"
+                f" {listed(rivals)}. Use doubles, and print all their digits.{advice}"
+            )

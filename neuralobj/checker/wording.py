@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from difflib import unified_diff
 from itertools import takewhile
 
+from neuralobj.checker.diagnosis import hidden
 from neuralobj.checker.drift import IN_DOUBLES
-from neuralobj.checker.findings import Finding, Findings
+from neuralobj.checker.findings import Findings
 from neuralobj.checker.layout import Reading
 from neuralobj.checker.numbers import Number, gap, most_decimals
 from neuralobj.checker.quotes import printable
@@ -58,53 +59,50 @@ def diff(expected: str, found: str) -> list[str]:
     return safe + (["..."] if lines[MOST_SHOWN:] else [])
 
 
-def blind_spots(ids: list[str] | None, short: str) -> list[str]:
+def blind_spots(found: Findings, search: Search) -> list[str]:
     """For an output that passes: the mistakes that would have passed too."""
-    remedy = f"The session {short} can."
-    if ids is None:
+    remedy = f"The session {search.short_session} can."
+    if (ids := hidden(search, found, found.allowances)) is None:
         return [f"A session this long may not reveal every mistake. {remedy}"]
     return [f"This session cannot reveal every form of {listed(ids)}. {remedy}"] if ids else []
 
 
-def different(found: Findings, misses: list[Finding], hint: str, causes: list[Cause]) -> Result:
+def different(found: Findings, hint: str = "", causes: Iterable[Cause] = ()) -> Result:
+    misses = found.misses or found.beyond(found.drift.in_doubles)
     slot, n, number = misses[0][:3]
     row, column = divmod(n, slot.width)
-    place = f"row {row + 1}, " * (slot.size > slot.width) + f"number {column + 1}"
-    place = {OUTPUT: f"example {row + 1}, output {column + 1}", ERROR: "the error"}.get(
-        slot.kind, place
-    )
+    place = f"{f'row {row + 1}, ' if slot.size > slot.width else ''}number {column + 1}"
+    if slot.examples:
+        place = "the error" if slot.kind == ERROR else f"example {row + 1}, output {column + 1}"
     stage = f" ({_title(slot)})" if slot.examples else f", {_title(slot)}"
     what = f"'{slot.step.message} on line {slot.step.line} of the session{stage}, {place}"
     first = Difference(what, slot.texts[n], number.text, number.line)
     verb = "differs" if len(misses) == 1 else "differ"
     reason = f"{len(misses)} of the {counted(len(found.all), 'number')} {verb}. {hint}"
-    return Result("different", reason.rstrip(), first, causes, f"{_title(slot)}, {place}")
+    return Result("different", reason.rstrip(), first, list(causes), f"{_title(slot)}, {place}")
 
 
-def misnumbered(reference: Reference, reading: Reading) -> Result | None:
+def misnumbered(reading: Reading) -> Difference | None:
     """For a trace that says which example each update learns from."""
-    slots = [slot for slot in reference.slots if slot.quantity == "outputs"]
+    slots = [slot for slot in reading.reference.slots if slot.quantity == "outputs"]
     for slot, number in zip(slots, reading.examples) if len(slots) == len(reading.examples) else []:
         if number.value != slot.example:
             what = f"'trace on line {slot.step.line} of the session, update {slot.update}"
-            said = "A trace numbers each example by its place in the data as given, from 1."
-            return Result(
-                "different", said, Difference(what, str(slot.example), number.text, number.line)
-            )
+            return Difference(what, str(slot.example), number.text, number.line)
     return None
 
 
-def wrong_count(reference: Reference, reading: Reading) -> Result:
+def wrong_count(reading: Reading) -> Result:
     """For an output whose numbers do not fill the session's slots."""
-    right, results = [x for slot in reference.slots for x in slot.numbers], reading.strays
-    expected = counted(len(right), "number")
+    right = [x for slot in reading.reference.slots for x in slot.numbers]
+    results, expected = reading.strays, counted(len(right), "number")
     if not right:
         said = "It differs from the golden, whose numbers are not this session's results."
     elif not reading.text.strip():
         said = "The output is empty."
     elif not results:
         said = "It looks unrelated: it has no numbers that could be results."
-    elif (out_of_place := _out_of_place(reference, results)) is not None:
+    elif (out_of_place := _out_of_place(reading.reference, results)) is not None:
         return out_of_place
     elif len(results) >= len(right):
         said = f"Its numbers do not fall into the session's tests of {expected} in all."
@@ -129,21 +127,22 @@ def _out_of_place(reference: Reference, results: Sequence[Number]) -> Result | N
     )
 
 
-def unexplained(reference: Reference, search: Search, found: Findings, short: str) -> Result:
-    """For an output that no mistake fits: what is known all the same. It may advise `short`."""
-    misses, strays, first = found.misses, found.reading.strays, found.misses[0]
-    is_far = max(each.miss for each in misses) > 0.1**SAME_TO
+def unexplained(found: Findings, search: Search, advises: bool) -> Result:
+    """For an output that no mistake fits: what is known all the same."""
+    reference, strays, first = found.reading.reference, found.reading.strays, found.misses[0]
+    is_far = max(each.miss for each in found.misses) > 0.1**SAME_TO
     if is_far and (result := _out_of_place(reference, [*found.numbers, *strays])) is not None:
         return result
     if first is found.all[-1] and first.slot.texts[first.place].startswith(first.number.text):
-        return different(found, misses, "The last is too short, as if the output were cut off.", [])
+        return different(found, "The last is too short, as if the output were cut off.")
     said = "The search of known mistakes found no cause."
     if not search.applies:
         said = "No cause is sought for a session with options or displayed values."
     elif search.was_cut_short:
-        said = f"No cause was found{short and f'; the session {short} gets a wider search'}."
+        wider = f"; the session {search.short_session} gets a wider search" if advises else ""
+        said = f"No cause was found{wider}."
     taken = f" Taken as results: {shown(found.numbers)}." if strays else ""
-    return different(found, misses, f"{said} {_where_to_look(found, bool(short))}{taken}", [])
+    return different(found, f"{said} {_where_to_look(found, advises)}{taken}")
 
 
 def _where_to_look(found: Findings, advises: bool) -> str:
@@ -163,9 +162,9 @@ def _where_to_look(found: Findings, advises: bool) -> str:
     return f"The forward pass is right and training is not{advice}.{shuffle}"
 
 
-def equivalent(reference: Reference, found: Findings) -> str:
+def equivalent(found: Findings) -> str:
     """How an output with the right numbers differs from the reference."""
-    drift, text, ours = found.drift, found.reading.text, reference.text
+    reference, text, tolerance = found.reading.reference, found.reading.text, found.drift.tolerance
     whole = (each for each in found.all if each.slot not in found.halved)
     pairs = ((each.number, each.slot.texts[each.place]) for each in whole)
     changed = [(x, old) for x, old in pairs if x.text != old]
@@ -184,10 +183,10 @@ def equivalent(reference: Reference, found: Findings) -> str:
         f"rounding to {decimals} decimals": rounded and not found.has_drifted,
         last_digits: has_other_digits and not found.needs_singles,
         "decimal commas": text and most_decimals(found.numbers) and not re.search(r"\.\d", text),
-        "other brackets or separators": text and text.count("#(") != ours.count("#("),
-        "other wording": text and _WORD.findall(text) != _WORD.findall(ours),
+        "other brackets or separators": text and text.count("#(") != reference.text.count("#("),
+        "other wording": text and _WORD.findall(text) != _WORD.findall(reference.text),
         "REPL prompts": has_prompts(text),
-        f"a tolerance of {drift.tolerance or 0:g}": drift.tolerance is not None,
+        f"a tolerance of {tolerance or 0:g}": tolerance is not None,
     }
     named = [way for way, applies in ways.items() if applies] or ["another way of printing them"]
     absent = {str(slot.quantity): 1 for slot in reference.slots if slot not in found.reading.taken}

@@ -20,6 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
+    from dataclasses import replace
+
     from neuralobj.checker.reports import as_csv, as_json, as_text
     from neuralobj.checker.result import Result
     from neuralobj.checker.verdict import checker_for
@@ -32,7 +34,7 @@ def main(arguments: Namespace) -> int:
             try:
                 with errors_at(file):
                     text = read_stream(sys.stdin.buffer) if file == "-" else read_text(file)
-                    results.append(checker.check(text, file))
+                    results.append(replace(checker.check(text), file=file))
             except (InputError, OSError) as error:
                 complaints.append(console.describe(error))
                 results.append(Result("unreadable", complaints[-1], file=file))
