@@ -9,36 +9,22 @@ if sys.version_info < (3, 10):  # noqa: UP036
     raise (SystemExit if sys.argv[:1] == ["-m"] else ImportError)(_too_old)
 
 if TYPE_CHECKING:
-    from neuralobj.checker.suite import run_suite
-    from neuralobj.checker.verdict import assert_matches, check
-    from neuralobj.data.datasets import dataset
-    from neuralobj.errors import InputError
-    from neuralobj.extras.saving import load_net
-    from neuralobj.grader.grading import grade
-    from neuralobj.single_layer import create_neural_net
-    from neuralobj.study.comparing import compare
-    from neuralobj.study.evaluation import evaluate
-    from neuralobj.study.predictor import load_predictor, train_predictor
-    from neuralobj.tables.reading import read_data
-    from neuralobj.two_layer import create_two_layer_net
+    from neuralobj.checker.suite import run_suite as run_suite
+    from neuralobj.checker.verdict import assert_matches as assert_matches
+    from neuralobj.checker.verdict import check as check
+    from neuralobj.data.datasets import dataset as dataset
+    from neuralobj.errors import InputError as InputError
+    from neuralobj.extras.saving import load_net as load_net
+    from neuralobj.grader.grading import grade as grade
+    from neuralobj.single_layer import create_neural_net as create_neural_net
+    from neuralobj.study.comparing import compare as compare
+    from neuralobj.study.evaluation import evaluate as evaluate
+    from neuralobj.study.predictor import load_predictor as load_predictor
+    from neuralobj.study.predictor import train_predictor as train_predictor
+    from neuralobj.tables.reading import read_data as read_data
+    from neuralobj.two_layer import create_two_layer_net as create_two_layer_net
 
 __version__ = "0.2.0"
-__all__ = [
-    "InputError",
-    "assert_matches",
-    "check",
-    "compare",
-    "create_neural_net",
-    "create_two_layer_net",
-    "dataset",
-    "evaluate",
-    "grade",
-    "load_net",
-    "load_predictor",
-    "read_data",
-    "run_suite",
-    "train_predictor",
-]
 
 # Imported on first use, since start-up is most of the time that `neuralobj run` takes.
 _HOMES = {
@@ -57,6 +43,7 @@ _HOMES = {
     "run_suite": "checker.suite",
     "train_predictor": "study.predictor",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

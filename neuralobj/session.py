@@ -10,12 +10,11 @@ from neuralobj.data.text_files import check_path, read_text
 from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.errors import InputError, errors_at, shorten
 from neuralobj.extras import MESSAGES, NetObject
+from neuralobj.extras.state import FACTORIES
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net
 from neuralobj.scheme.printer import format_displayed, format_form
 from neuralobj.scheme.reader import Symbol, head, is_quoted, read
-from neuralobj.single_layer import create_neural_net
-from neuralobj.two_layer import create_two_layer_net
 
 Factory = Callable[..., NetObject]
 
@@ -53,16 +52,6 @@ class Session(NamedTuple):
         return any(step.message not in MESSAGES for step in self.steps)
 
 
-def factory_named(name: str) -> Factory | None:
-    """By its name in Scheme or in Python."""
-    match name.replace("-", "_"):
-        case "create_neural_net":
-            return create_neural_net
-        case "create_two_layer_net":
-            return create_two_layer_net
-    return None
-
-
 def read_session(path: FilePath) -> Session:
     """A session file, or a built-in session by name."""
     with errors_at(path):
@@ -90,7 +79,7 @@ def parse_session(text: str, name: object = "session") -> Session:
             if len(form) != 3 or not isinstance(form[1], Symbol):
                 raise _refusal(form)
             _, variable, value = form
-            if factory := factory_named(head(value)):
+            if factory := FACTORIES.get(head(value).replace("-", "_")):
                 session.nets.append(_definition(line, factory, value, data))
                 weights += count_weights(session.nets[-1].net.shapes)
                 check_size([(1, weights)])
@@ -155,7 +144,7 @@ def _require_known(owner: str, options: Iterable[str], known: Collection[str]) -
 
 
 def _definition(line: int, factory: Factory, form: list[Any], data: dict[str, Any]) -> Definition:
-    expected = "inputs outputs" if factory is create_neural_net else "inputs hidden outputs"
+    expected = "inputs hidden outputs" if "two" in head(form) else "inputs outputs"
     sizes, options = _arguments(form[1:], data)
     _require_known(head(form), options, factory.__kwdefaults__ or {})
     if len(sizes) != len(expected.split()):

@@ -125,7 +125,8 @@ class Search:
             return self.replayer.blocks((*others, *sought.at(value)))
 
         right, grid = self._grid(sought, is_alone=not others)
-        for slot, a, b in zip(self.slots, replay(grid[0]), replay(grid[1])):
+        wrong = grid[1] if grid[0] == right else grid[0]
+        for slot, a, b in zip(self.slots, replay(right), replay(wrong)):
             if slot in seen and (a != b or not fit(seen[slot], a)):
                 break
         if slot not in seen or a == b or len(a) != slot.size:

@@ -76,8 +76,8 @@ class Suite:
             result.file, result.strict = name, self.strict
             yield result
 
-    def listing(self) -> Iterator[tuple[str, list[str], str]]:
-        """Each session's name, what it needs, and the comment on its first line."""
+    def listing(self) -> Iterator[tuple[str, list[str], str, str]]:
+        """Each session's name, what it needs, the comment on its first line, and what it prints."""
         for name, file in self.files.items():
             with errors_at(name):
                 text = read_text(file)
@@ -85,7 +85,7 @@ class Suite:
             needs = [need for need, test in NEEDS.items() if test(reference)]
             title = text.partition("\n")[0].strip("; ") if text.startswith(";") else ""
             if self.skip.isdisjoint([file.stem, *needs]):
-                yield name, needs, title
+                yield name, needs, title, reference.text
 
     def update(self) -> Iterator[tuple[Path, bool]]:
         """Write each golden from neuralobj. Yields its path, and whether it has changed."""
@@ -94,10 +94,8 @@ class Suite:
                 "--update writes what neuralobj prints, so it takes no --run; and it needs a path"
                 " to sessions of your own, since the built-in goldens are Racket's"
             )
-        for name, _, _ in list(self.listing()):  # which first finds any that cannot be played
-            file = self.files[name]
-            text = make_reference(parse_session(read_text(file))).text
-            golden = file.with_suffix(".txt")
+        for name, _, _, text in list(self.listing()):  # so all are played before any is written
+            golden = self.files[name].with_suffix(".txt")
             if has_changed := not golden.exists() or read_text(golden) != text:
                 write_text(golden, text)
             yield golden, has_changed

@@ -36,7 +36,7 @@ def main(arguments: Namespace) -> int:
     paths = console.expand_wildcards(arguments.paths)
     suite = Suite(paths, arguments.run, arguments.skip, arguments.strict, arguments.timeout)
     if arguments.list:
-        rows = [(name, ",".join(needs), title) for name, needs, title in suite.listing()]
+        rows = [(name, ",".join(needs), title) for name, needs, title, _ in suite.listing()]
         console.print_result(reports.table(rows) + "\n", "text")
         return console.SUCCESS
     if arguments.update:

@@ -367,11 +367,6 @@ def test_rarer_pairs_are_named(session, planted):
     assert [cause.ids for cause in judge(output(session, planted), session).causes] == [[*planted]]
 
 
-def test_a_search_that_finds_nothing_claims_no_more():
-    result = judge(output("short-single-layer", {"epochs": 2000}), "short-single-layer")
-    assert "The search of known mistakes found no cause." in result.reason
-
-
 def test_a_trace_names_the_quantity():
     session, text = TRANSCRIPTS / "trace-two-layer.scm", golden("trace-two-layer")
     assert judge(text.replace("#(", "[").replace(")", "]"), session).verdict == "equivalent"
@@ -550,3 +545,17 @@ def test_strict_shows_a_diff(cli):
     status, out, _ = cli("check", "example-1", "-", "--strict", stdin=output("example-1", {}))
     assert (status, "\n--- expected\n+++ found\n@@ -1," in out) == (1, True)
     assert "\n-#(1/2)\n" in out and "\n+0.5\n" in out
+
+
+def test_other_first_weights_are_named_where_large_inputs_saturate_the_net(write):
+    session = "(define N (create-neural-net 2 1)) {} (N 'test '((#(900 400) #(1)) (#(700 2) #(0))))"
+    result = check(
+        write(session.format("")), transcript(session.format("(N 'set-weights '((0 0)))"))
+    )
+    assert "starts every weight at 0." in result.causes[0].explanation
+
+
+@pytest.mark.parametrize("session", SHORT)
+def test_a_search_that_finds_nothing_claims_no_more(session):
+    result = judge(output(session, {"epochs": 2000}), session)
+    assert "The search of known mistakes found no cause." in result.reason
