@@ -12,7 +12,7 @@ _SIGNS = re.compile(
       | Segmentation\ fault | core\ dumped | Aborted | Floating\ point\ exception | stack\ smashing
       | Assertion\ .*\ failed | terminate\ called | ^panic: | ^\*\*\*\ - | ^Error\ in\ \S+\(
       | ^\S+:\ (?:contract\ violation | undefined | arity\ mismatch | index\ is\ out | division\ by)
-      | ^;(?:Unbound|The\ object) | No\ such\ file | command\ not\ found
+      | ^;(?:Unbound|The\ object) | No\ such\ file | command\ not\ found | ^Error:\ Cannot\ find
       | ^(?:Type|Value|Index|Key|Name|Attribute|ZeroDivision|Overflow|Range|Reference)Error:
       | ^(?:Syntax|Runtime|Assertion)Error: | ^[\w.]+Exception:
     """,

@@ -7,7 +7,7 @@ from neuralobj.checker import mistakes as known
 from neuralobj.checker.drift import Allowances
 from neuralobj.checker.findings import Findings
 from neuralobj.checker.port import Mistakes
-from neuralobj.checker.reference import ERROR, OUTPUT
+from neuralobj.checker.reference import ERROR, OUTPUT, TRACE
 from neuralobj.checker.result import Cause
 from neuralobj.checker.search import Search
 
@@ -82,6 +82,9 @@ def _roughness(found: Findings) -> list[float]:
     distinct = {x for slot in untrained for x in slot.numbers}
     off = {each.slot.numbers[each.place] for each in misses if each.slot in untrained}
     farthest = max((each.miss for each in misses), default=0)
+    traces = {slot for slot in found.allowances if slot.kind == TRACE}
+    if traces and traces.isdisjoint(each.slot for each in misses):
+        return []  # they show that its sigmoid is right
     is_rough = len(off) > max(1, len(distinct) / 2) and farthest < ROUGHEST
     return [float(f"{farthest * 1.5:.1g}")] if is_rough else []
 

@@ -114,6 +114,8 @@ class Suite:
             is_ours = checker.expect(read_text(golden))
         if not self.program:
             result = checker.check(ours, with_notes=False, effort=NO_SEARCH)
+            if result.first_difference:  # and no port is there for the hints to be about
+                result.reason = "Its numbers are not the golden's."
         else:
             depths = sorted({len(net.weights) for _, net, _ in checker.reference.played})
             effort, suspects = ALONE if is_ours else NO_SEARCH, self.program.suspects(depths)

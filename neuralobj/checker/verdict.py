@@ -1,5 +1,6 @@
 """Compares what other programs print with a session's transcript, and gives each a verdict."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from neuralobj.checker.diagnosis import diagnose, hidden
 from neuralobj.checker.drift import Drift
 from neuralobj.checker.findings import Findings
 from neuralobj.checker.layout import Reading, read_layout
-from neuralobj.checker.numbers import Number, most_decimals
+from neuralobj.checker.numbers import NUMBER, Number, most_decimals
 from neuralobj.checker.port import Mistakes
 from neuralobj.checker.reference import ERROR, make_reference
 from neuralobj.checker.result import Result
@@ -83,6 +84,8 @@ class Checker:
             return True
         is_right, taken = result.verdict == "equivalent", read_layout(self.reference, golden).taken
         is_whole = len(taken) == len(self.reference.slots)
+        if _has_other_steps(golden, self.reference.text):
+            is_right = is_whole = False
         for slot, numbers in taken.items() if is_whole else ():
             slot.texts = [number.text for number in numbers]
             slot.numbers = slot.numbers if is_right else [number.value for number in numbers]
@@ -154,6 +157,16 @@ class Checker:
             return Result("inconclusive", doubt)
         notes = wording.blind_spots(found, search) if with_notes else []
         return Result("equivalent", wording.equivalent(found), notes=notes)
+
+
+def _has_other_steps(golden: str, ours: str) -> bool:
+    """A port may print more than its session asks for. A golden that does is out of date."""
+    their_epochs, our_epochs = (re.findall(r"for (\d+) epochs", text) for text in (golden, ours))
+    return (
+        len(NUMBER.findall(golden)) > len(NUMBER.findall(ours))
+        or their_epochs not in ([], our_epochs)
+        or golden.count("Bad operation") != ours.count("Bad operation")
+    )
 
 
 def _doubts(found: Findings, search: Search, fewest: int, advice: str) -> Iterator[str]:

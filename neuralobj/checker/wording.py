@@ -97,8 +97,9 @@ def wrong_count(reading: Reading) -> Result:
     right = [x for slot in reading.reference.slots for x in slot.numbers]
     results, expected = reading.strays, counted(len(right), "number")
     if not right:
-        said = "It differs from the golden, whose numbers are not this session's results."
-    elif not reading.text.strip():
+        said = "It differs from the golden, which does not fit this session's messages."
+        return Result("different", said, diff=diff(reference.text, reading.text))
+    if not reading.text.strip():
         said = "The output is empty."
     elif not results:
         said = "It looks unrelated: it has no numbers that could be results."
@@ -149,12 +150,14 @@ def _where_to_look(found: Findings, advises: bool) -> str:
     slot = next((each.slot for each in found.misses if each.slot.kind != ERROR), None)
     if slot is None:
         return "The outputs are right, so look at how the error is computed."
+    earlier = list(takewhile(lambda other: other is not slot, found.reading.taken))
+    if earlier and earlier[-1].kind == TRACE and earlier[-1].step is not slot.step:
+        return "It is right up to the end of a trace, which must leave the net as it was."
     shuffle = " If unshuffled sessions pass, look at the generator." if slot.net.shuffled else ""
     if slot.kind == TRACE:
         return f"Look at how that quantity is computed.{shuffle}"
     if not slot.net.trained:
         return "It is wrong before training: look at the forward pass and the first weights."
-    earlier = takewhile(lambda other: other is not slot, found.reading.taken)
     if not any(other.kind == OUTPUT and other.step.net == slot.step.net for other in earlier):
         return f"Look at how the net is made and trained.{shuffle}"
     trace = "trace-single-layer" if slot.net.exact else "trace-two-outputs"

@@ -88,6 +88,7 @@ def test_strict_words_demand_the_same_doubles_and_skip_exact(built):
     [
         ("order[n] + 1", "n + 1", "trace-shuffled", "expected 3\n    found    1"),
         ("net = before;", "before.state = net.state, net = before;", "trace-shuffled", "differ"),
+        ("net = before;", "", "trace-two-outputs", "must leave the net as it was"),
         ("epoch < net.epochs", "epoch <= net.epochs", "example-1", "trains for 1001 epochs"),
         ("total / count", "total", "forward-pass", "Likely cause [averaged-error]"),
         (" * o[j]) * (1 - o[j])", ")", "two-layer-xor", "Likely cause [no-derivative]"),
@@ -202,6 +203,26 @@ def test_the_golden_is_what_counts(mine, old, new, verdict, said):
     assert verdicts(result) == {"b.scm": verdict}
     assert said in str(result)
     assert "\n+#(0.3005021228213" in str(run_suite(mine, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("(displayln (N 'weights))", "", "-(#(1."),
+        ("(N 'train d) (N 'test d) (displayln (N 'weights))", "", "-Trained network"),
+        ("#:epochs 2", "#:epochs 3", "+Trained network for 3 epochs."),
+        ("(N 'test d)\n", "(N 'test d) (N 'tset d)\n", "+ERROR: Bad operation"),
+        ("(N 'test d)\n", "(N 'test d) (N 'test d)\n", "+Network outputs before"),
+    ],
+)
+def test_a_golden_of_other_messages_is_out_of_date(cli, mine, old, new, line):
+    session = """(define N (create-neural-net 2 1)) (define d '((#(1 0.5) #(0.9)))) (N 'test d)
+        (N 'train d) (N 'test d) (displayln (N 'weights)) (N 'train d #:epochs 2)"""
+    (mine / "b.scm").write_text(session)
+    assert cli("test", mine, "--update")[0] == cli("test", mine)[0] == 0
+    (mine / "b.scm").write_text(session.replace(old, new))
+    status, out, _ = cli("test", mine)
+    assert (status, "see --update" in out, line in out) == (1, True, True), out
 
 
 def test_a_port_may_match_a_golden_that_neuralobj_does_not(mine, script):
