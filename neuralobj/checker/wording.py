@@ -98,7 +98,7 @@ def wrong_count(reading: Reading) -> Result:
     results, expected = reading.strays, counted(len(right), "number")
     if not right:
         said = "It differs from the golden, which does not fit this session's messages."
-        return Result("different", said, diff=diff(reference.text, reading.text))
+        return Result("different", said, diff=diff(reading.reference.text, reading.text))
     if not reading.text.strip():
         said = "The output is empty."
     elif not results:
