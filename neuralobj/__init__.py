@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from neuralobj.tables.reading import read_data as read_data
     from neuralobj.two_layer import create_two_layer_net as create_two_layer_net
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, since start-up is most of the time that `neuralobj run` takes.
 _HOMES = {

@@ -142,8 +142,9 @@ def fit(
         if abs(o - right) > allowance:
             example, unit = divmod(n, len(start))
             return choices._replace(
-                mismatch=f"From its own starting weights, at its own rate of {shown(rate.value)},"
-                f" no likely count of epochs gives its outputs. After {epochs}, the nearest, output"
+                mismatch=f"Its first update is the delta rule's at a rate of {shown(rate.value)}."
+                " But at that rate, from its own starting weights, no likely count of epochs gives"
+                f" its outputs. After {epochs}, the nearest, output"
                 f" {unit + 1} of example {example + 1} should be {shown(right)}, and is {shown(o)}."
             )
     if gap > COARSEST:
