@@ -109,3 +109,26 @@ def test_a_quantity_with_a_number_missing_does_not_pass(write):
     session = write("(define N (create-neural-net 2 1)) (N 'trace '(((0.0 0.0) 0.5)))")
     assert judge(session, "output 0.5\nnew W: 1 1")
     assert not judge(session, "output 0.5\nnew W: 1.00000")
+
+
+def test_a_round_value_that_explains_too_few_digits_is_not_named(write):
+    text = transcript(TINY.format("#:epochs 20 #:learning-rate 0.4"))
+    result = judge(write(TINY.format("#:epochs 20")), rounded(text, 3), effort=1)
+    assert (result.verdict, result.causes) == ("different", [])
+
+
+def test_a_long_value_that_happens_to_fit_is_not_named_beside_a_proved_cause(write):
+    text = transcript(TINY.format("#:epochs 20 #:learning-rate 2"))
+    result = judge(write(TINY.format("#:epochs 20")), rounded(text, 5), effort=1)
+    assert [cause.ids for cause in result.causes] == [["learning-rate"]]
+
+
+def test_a_trace_is_untrained_only_until_its_first_new_weights():
+    slots = Checker(read_session("trace-single-layer")).reference.slots
+    untrained = [slot.quantity for slot in slots if slot.is_untrained and slot.quantity]
+    assert untrained == ["output sums", "outputs", "output deltas"]
+
+
+def test_a_duration_is_no_result():
+    assert judge("one-update", golden("one-update") + "Finished in 0.0312 s")
+    assert not judge("one-update", golden("one-update") + "Finished in 0.0312")
