@@ -25,8 +25,12 @@ FORMS = {
     "round": "round({}, int({}))",
     "exp": "exp({0}) if {0} < 709.0 else careful_exp({0})",  # math.exp raises a little past 709
 }
+# Python numbers variables as it meets them, and is quicker with the first 256. So the weights,
+# which are used least, are met last.
 SOURCE = """
 def run(weights, examples, rate, exp):
+    if False:
+        {example} = {named} = None
     {weights} = weights
     for {example} in examples:
         {body}
@@ -80,6 +84,7 @@ def _unrolled_forward(forward: Callable[..., Vector], shapes: Shapes) -> Any:
 
 def _defined(body: list[str], **lists: Any) -> Any:
     texts = {name: _listed(variables) for name, variables in lists.items()}
+    texts["named"] = " = ".join(line.split()[0] for line in body if line[0] == "t") or "_"
     names: dict[str, Any] = {"careful_exp": exp, "inf": math.inf, "nan": math.nan}
     exec(SOURCE.format(body="\n        ".join(body or ["pass"]), **texts), names)
     return names["run"]
