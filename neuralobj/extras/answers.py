@@ -21,7 +21,8 @@ def predict(net: Net, data: object) -> Vector | Matrix:
     """The outputs for a list of input vectors, or for one. A flat list is one."""
     data = to_python(parse_if_text(data))
     items = [data] if is_number(data) else as_list(data, "an input vector, or a list of them")
-    is_one = not items or isinstance(items[0], (float, int, str)) or not isinstance(items[0], Iterable)
+    first = items[0] if items else None
+    is_one = isinstance(first, (float, int, str)) or not isinstance(first, Iterable)
     rows = [items] if is_one else items
     match rows[0]:
         case [list() | tuple(), _]:

@@ -144,6 +144,7 @@ def test_an_error_that_stays_infinite_has_not_fallen(small_budget):
     assert {piece.error < 1 for piece in explanation.advice} == {True}
 
 
+@pytest.mark.filterwarnings("ignore:.*saturated")
 def test_large_inputs_saturate_and_scaling_helps(small_budget):
     data = [((100, 300), 0.1), ((300, 100), 0.9), ((150, 250), 0.2)]
     net = create_neural_net(2, 1)
