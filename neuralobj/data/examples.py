@@ -3,7 +3,6 @@
 import math
 import reprlib
 import struct
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
@@ -13,7 +12,7 @@ from typing import Any
 
 from neuralobj import limits
 from neuralobj.data import Examples, Vectors
-from neuralobj.errors import InputError, InputTypeError, counted, errors_at
+from neuralobj.errors import InputError, InputTypeError, counted, errors_at, warn
 from neuralobj.kernel import dot
 from neuralobj.net import Net
 from neuralobj.scheme.numbers import Number, from_scheme, inexact
@@ -175,19 +174,17 @@ def check_reachable(examples: Examples) -> Examples:
     return examples
 
 
-def check_learnable(net: Net, examples: Examples, calls_deep: int = 1) -> None:
+def check_learnable(net: Net, examples: Examples) -> None:
     """Warn of examples that cannot be learned. The net trains on them all the same."""
     if complaint := unreachable_target(examples) or _saturation(net, examples.inputs):
-        warnings.warn(complaint, stacklevel=2 + calls_deep)  # to whoever sent the message
+        warn(complaint)
 
 
 def _saturation(net: Net, inputs: Vectors) -> str | None:
     """Says so, if large inputs leave the hidden units stuck at 0 or 1 on every example."""
     if len(net.weights) == 1:
         return None
-    step = inputs.width * (1 + len(inputs) // EXAMPLES_TRIED)
-    starts = range(0, len(inputs.doubles), step)
-    tried = [inputs.doubles[start : start + inputs.width].tolist() for start in starts]
+    tried = [inputs.row(n) for n in range(0, len(inputs), 1 + len(inputs) // EXAMPLES_TRIED)]
     largest = max(max(map(abs, i[len(net.bias) :])) for i in tried)
     if largest <= LARGEST_SCALED:
         return None  # only large weights could do it, and those were learned or set on purpose

@@ -26,7 +26,7 @@ from neuralobj.scheme.printer import format_vector
 def lines(net: Net, data: object, working: object = False) -> Iterator[str]:
     examples = examples_for(net, data)
     formulas = Formulas(net, partial(_update, net)) if check_bool("working", working) else None
-    check_learnable(net, examples, calls_deep=3)
+    check_learnable(net, examples)
     yield "Trace of the next epoch:"
     for count, (example, start, numbers) in enumerate(_play(net, examples), 1):
         yield f"Update {count}, example {example}:"
