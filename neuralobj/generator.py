@@ -41,11 +41,6 @@ def shuffled(items: Iterable[Item], random: Generator) -> list[Item]:
     return order
 
 
-def permutation(count: int, random: Generator) -> list[int]:
-    """The numbers below `count`, in a random order."""
-    return shuffled(range(count), random)
-
-
 def random_matrix(rows: int, columns: int, bound: float, random: Generator) -> list[list[float]]:
     """Numbers between -bound and bound, drawn row by row."""
     return [[uniform(random) * (2 * bound) - bound for _ in range(columns)] for _ in range(rows)]

@@ -58,7 +58,8 @@ def random_net(settings: Settings) -> Net:
     check_size([(n_hidden, 1 + n_in), (n_out, n_hidden)])
     generator, bounds = [settings["seed"]], settings["initial_bounds"]
     v = random_matrix(n_hidden, 1 + n_in, bounds, generator)  # its first column weighs the bias
-    w = random_matrix(n_out, n_hidden + settings.get("output_bias", 0), bounds, generator)
+    w_columns = n_hidden + 1 if settings.get("output_bias") else n_hidden  # see options.py
+    w = random_matrix(n_out, w_columns, bounds, generator)
     return Net(
         "create_two_layer_net", settings, backpropagation, [v, w], bias=(BIAS,), random=generator[0]
     )

@@ -4,7 +4,7 @@ from neuralobj.data.scaling import HIGH, LOW, scale_data
 from neuralobj.data.text_files import read_text, shipped
 from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.errors import InputError
-from neuralobj.generator import permutation
+from neuralobj.generator import shuffled
 from neuralobj.scheme.reader import read_datum
 
 Example = tuple[tuple[float, ...], tuple[float, ...]]
@@ -53,8 +53,7 @@ def dataset(name: str, *, original: bool = False) -> list[Example]:
     else:
         examples = read_datum(read_text(built_in_sessions()[name]))
     if name in ("mpg", "wine") and not original:
-        scaled = scale_data(examples)
-        examples = [scaled[n] for n in permutation(len(scaled), [MIXING_SEED])]
+        examples = shuffled(scale_data(examples), [MIXING_SEED])
     return [(tuple(inputs), tuple(targets)) for inputs, targets in examples]
 
 

@@ -106,5 +106,4 @@ def _shuffled(group_numbers: list[int], seed: int) -> list[Rows]:
     by_number: dict[int, Rows] = {}
     for n, number in enumerate(group_numbers):
         by_number.setdefault(number, []).append(n)
-    groups = list(by_number.values())
-    return [groups[n] for n in generator.permutation(len(groups), [seed])]
+    return generator.shuffled(by_number.values(), [seed])

@@ -32,7 +32,7 @@ def shuffler() -> Callable[[int, int, int, int], int]:
     shuffle: Callable[..., int] = code.machine_code(code.load(state))
     sample, random = array("I", range(SAMPLE)), [0]
     new_state = shuffle(sample.buffer_info()[0], SAMPLE, 1, 0)
-    if (sample.tolist(), new_state) != (generator.permutation(SAMPLE, random), random[0]):
+    if (sample.tolist(), new_state) != (generator.shuffled(range(SAMPLE), random), random[0]):
         raise ArithmeticError("its shuffle is not Python's")
     return shuffle
 
