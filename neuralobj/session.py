@@ -13,8 +13,9 @@ from neuralobj.extras import MESSAGES, NetObject
 from neuralobj.extras.state import FACTORIES
 from neuralobj.messages import create_object, data_members
 from neuralobj.net import Net
+from neuralobj.scheme import Symbol
 from neuralobj.scheme.printer import format_displayed, format_form
-from neuralobj.scheme.reader import Symbol, head, is_quoted, read
+from neuralobj.scheme.reader import head, is_quoted, read
 
 Factory = Callable[..., NetObject]
 
@@ -182,8 +183,8 @@ def _step(line: int, form: Any, nets: dict[str, int], data: dict[str, Any]) -> S
     message, (values, options) = str(form[1][1]), _arguments(form[2:], data)
     if len(values) > 1:
         raise InputError(f"a message takes one value, in {shorten(format_form(form))}")
-    examples = MESSAGES[message].options if message in MESSAGES else ()
-    _require_known(f"'{shorten(message)}", options, [text.split("=")[0] for text in examples])
+    known = MESSAGES[message].option_names if message in MESSAGES else []
+    _require_known(f"'{shorten(message)}", options, known)
     return Step(line, nets[form[0]], message, values[0] if values else None, options)
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 
 def inert(cell: object) -> str:
@@ -12,7 +12,7 @@ def inert(cell: object) -> str:
     return "'" + text if is_risky else text
 
 
-def csv_text(rows: Iterable[Iterable[object]], written: Callable[[object], str] = inert) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows(map(written, row) for row in rows)
+    csv.writer(table, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return table.getvalue()

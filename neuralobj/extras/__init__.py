@@ -30,6 +30,10 @@ class Message(NamedTuple):
     function: str = ""  # as module.name in this folder; 'train' and 'test' are in the closure
     options: tuple[str, ...] = ()  # each as an example
 
+    @property
+    def option_names(self) -> list[str]:
+        return [example.split("=")[0] for example in self.options]
+
 
 # fmt: off
 MESSAGES = {
@@ -117,11 +121,10 @@ def checked(message: object, more: tuple[object, ...], options: dict[str, object
         usage = _call(name, *MESSAGES[name].options)
         raise InputTypeError(f"too many arguments: {usage}{pairs if takes_examples else ''}")
     if options and name in MESSAGES:
-        examples = MESSAGES[name].options
-        known = [example.split("=")[0] for example in examples]
+        known = MESSAGES[name].option_names
         if unknown := [shorten(option) for option in options if option not in known]:
             has = f"it has {listed(known)}" if known else "it has none"
-            call = _call(name, *examples)
+            call = _call(name, *MESSAGES[name].options)
             others = ". Others go to the call that makes the net" * (name == "train")
             raise InputError(f"{name!r} has no option {unknown[0]}; {has}: {call}{others}")
     return name

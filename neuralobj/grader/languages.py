@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from neuralobj.errors import InputError
 from neuralobj.programs.command import find_program
+from neuralobj.scheme import Symbol
 from neuralobj.scheme.printer import format_form
-from neuralobj.scheme.reader import Symbol
 
 DRIVERS = Path(__file__).absolute().with_name("drivers")
 SMALLEST_SINGLE = 1e-37  # a Lisp may refuse to read a single float that is much smaller

@@ -14,8 +14,8 @@ from neuralobj.grader.choices import Unmeasured
 from neuralobj.grader.marks import Crashed, Fault, Part, Review, judged
 from neuralobj.grader.solution import Solution
 from neuralobj.programs.process import OverLimit
+from neuralobj.scheme import Symbol
 from neuralobj.scheme.printer import format_form
-from neuralobj.scheme.reader import Symbol
 from neuralobj.session import parse_session, read_session
 
 FACTORY = "create-neural-net"

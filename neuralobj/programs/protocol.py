@@ -7,14 +7,12 @@ from typing import NamedTuple
 from neuralobj.data.examples import examples_for
 from neuralobj.errors import counted, shorten
 from neuralobj.extras import state
-from neuralobj.kernel import Matrix, Vector
+from neuralobj.kernel import Example, Matrix, Vector
 from neuralobj.net import Net
 from neuralobj.options import not_at_default
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.reader import parse_number
 from neuralobj.session import Definition, Session, Step
-
-Example = tuple[Vector, Vector]
 
 
 class Request(NamedTuple):

@@ -8,8 +8,7 @@ from typing import Any
 
 from neuralobj import limits
 from neuralobj.errors import InputError, shorten
-from neuralobj.scheme import String
-from neuralobj.scheme import Symbol as Symbol
+from neuralobj.scheme import String, Symbol
 from neuralobj.scheme.numbers import Number
 
 Token = tuple[int, str]  # its line, and its text
