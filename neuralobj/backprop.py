@@ -13,12 +13,17 @@ from typing import TypeVar
 
 from neuralobj import engine, generator, kernel, limits
 from neuralobj.data import Examples
-from neuralobj.data.columns import flatten, read_converted, read_step
-from neuralobj.data.examples import check_reachable, read_examples, read_vectors, to_python
+from neuralobj.data.columns import Datum, MatrixData, flatten, read_converted, read_step
+from neuralobj.data.examples import (
+    ExampleData,
+    check_reachable,
+    read_examples,
+    read_vectors,
+    to_python,
+)
 from neuralobj.data.folds import hold_out, split
 from neuralobj.data.scaling import scale_data, scale_list
 from neuralobj.data.settings import check_int, check_nonnegative, check_seed, check_size
-from neuralobj.data.signatures import Datum, ExampleData, MatrixData
 from neuralobj.errors import InputError
 from neuralobj.extras.progress import progress
 from neuralobj.kernel import Matrix

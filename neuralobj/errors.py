@@ -1,4 +1,4 @@
-"""The errors for bad input, and the way they name a place."""
+"""The errors for bad input, and how any message names a place or quotes someone else's text."""
 
 import os
 import re
@@ -8,8 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 
-# All that a terminal obeys but a tab and a line end, and the marks that turn text round.
-_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# All that a terminal obeys but a tab and a line end; the marks that turn text round; and the codes
+# that are no characters, which neither UTF-8 nor XML can hold.
+_CONTROL_CODE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 class InputError(ValueError):
@@ -57,6 +60,11 @@ def visible(text: str) -> str:
 
 def shorten(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def one_line(text: str, length: int = sys.maxsize) -> str:
+    """Fit to stand in a sentence or a table, whatever it held."""
+    return shorten(visible(" ".join(text[: 10 * length].split())), length)
 
 
 def counted(count: int, noun: str) -> str:

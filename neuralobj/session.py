@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TextIO
 
 from neuralobj.data.settings import check_size, count_weights
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import check_path, read_text
+from neuralobj.data.text_files import FilePath, check_path, read_text
 from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.errors import InputError, errors_at, shorten
 from neuralobj.extras import MESSAGES, NetObject

@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from neuralobj.checker.crashes import ending
+from neuralobj.checker.crashes import ending, quoted
 from neuralobj.checker.port import Mistakes
-from neuralobj.checker.quotes import quoted
 from neuralobj.checker.result import Cause, Result
 from neuralobj.checker.search import ALONE, IN_PAIRS
 from neuralobj.checker.verdict import Checker
-from neuralobj.data.signatures import FilePath
+from neuralobj.data.text_files import FilePath
 from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.programs import process, protocol
 from neuralobj.session import read_session

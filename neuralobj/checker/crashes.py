@@ -3,9 +3,11 @@
 import re
 from itertools import pairwise
 
-from neuralobj.checker.quotes import LONGEST_QUOTE, quoted
 from neuralobj.checker.scanner import scan
+from neuralobj.errors import one_line
 from neuralobj.programs.process import Finished
+
+LONGEST_QUOTE = 300
 
 _SIGNS = re.compile(
     r"""Unhandled\ [A-Z] | debugger\ invoked | Exception\ in\ thread | panicked\ at
@@ -23,6 +25,10 @@ _WEAK_SIGNS = re.compile(
     r"^[\w.]*[a-z](?:Error|Exception)(?:: +[^\d\s.+-]|$)|\berror: [a-z]{2,} [a-z]"
 )
 _BACKTRACES = ("Traceback (most", "context...:", "Backtrace")
+
+
+def quoted(text: str) -> str:
+    return one_line(text, LONGEST_QUOTE)
 
 
 def crash_in(text: str) -> tuple[int, str] | None:

@@ -2,17 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from neuralobj.checker.quotes import printable
 from neuralobj.checker.result import Difference, Result
-from neuralobj.data.spreadsheet import csv_text
-
-
-def table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+from neuralobj.data.tabular import csv_text, lined_up
+from neuralobj.errors import one_line, visible
 
 
 def _causes(result: Result) -> str:
@@ -26,7 +20,7 @@ def as_text(results: list[Result]) -> str:
         parts += dict.fromkeys(note for result in results for note in result.notes)
         rows = [(result.file, result.verdict, _causes(result)) for result in results]
         counts = Counter(result.verdict for result in results).most_common()
-        parts.append(table([("file", "verdict", "causes"), *rows]))
+        parts.append("\n".join(lined_up([("file", "verdict", "causes"), *rows])))
         parts.append(", ".join(f"{count} {verdict}" for verdict, count in counts))
     return "\n\n".join(parts) + "\n"
 
@@ -54,10 +48,10 @@ def as_junit(results: list[Result]) -> str:
     suite = xml.Element("testsuite", name="neuralobj", tests=str(len(results)))
     suite.attrib |= {"failures": str(counts["fail"]), "skipped": str(counts["skip"])}
     for result in results:
-        case = xml.SubElement(suite, "testcase", classname="neuralobj", name=printable(result.file))
+        case = xml.SubElement(suite, "testcase", classname="neuralobj", name=one_line(result.file))
         if tag := {"fail": "failure", "skip": "skipped"}.get(result.status):
-            detail = xml.SubElement(case, tag, message=printable(result.reason))
-            detail.text = "".join(c if c.isprintable() or c == "\n" else "?" for c in str(result))
+            detail = xml.SubElement(case, tag, message=one_line(result.reason))
+            detail.text = visible(str(result))
     xml.indent(suite)
     return str(xml.tostring(suite), "ascii") + "\n"
 

@@ -13,8 +13,7 @@ from neuralobj.checker.result import Result
 from neuralobj.checker.search import ALONE, NO_SEARCH
 from neuralobj.checker.verdict import Checker
 from neuralobj.data.settings import check_nonnegative
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import check_path, read_text, write_text
+from neuralobj.data.text_files import FilePath, check_path, read_text, write_text
 from neuralobj.data.transcripts import FOLDER, built_in_sessions
 from neuralobj.errors import InputError, errors_at, listed
 from neuralobj.programs.command import split_command

@@ -19,7 +19,7 @@ from neuralobj.checker.reference import ERROR, make_reference
 from neuralobj.checker.result import Result
 from neuralobj.checker.search import BUDGET, IN_PAIRS, NO_SEARCH, Search
 from neuralobj.data.settings import check_nonnegative
-from neuralobj.data.signatures import FilePath
+from neuralobj.data.text_files import FilePath
 from neuralobj.errors import InputError, InputTypeError, counted, listed
 from neuralobj.programs.protocol import Answer, value_of
 from neuralobj.session import Session, read_session

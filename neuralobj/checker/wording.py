@@ -11,12 +11,11 @@ from neuralobj.checker.drift import IN_DOUBLES
 from neuralobj.checker.findings import Findings
 from neuralobj.checker.layout import Reading
 from neuralobj.checker.numbers import Number, gap, most_decimals
-from neuralobj.checker.quotes import printable
 from neuralobj.checker.reference import ERROR, OUTPUT, TRACE, Reference, Slot
 from neuralobj.checker.result import Cause, Difference, Result
 from neuralobj.checker.scanner import has_prompts
 from neuralobj.checker.search import Search
-from neuralobj.errors import counted, listed, shorten
+from neuralobj.errors import counted, listed, one_line, shorten
 from neuralobj.programs.protocol import value_of
 
 MOST_SHOWN = 40  # numbers in one message, or lines of a diff
@@ -55,7 +54,7 @@ def diff(expected: str, found: str) -> list[str]:
     alike = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(a, b)))
     end = alike + 10 * MOST_SHOWN  # difflib's time can grow as the cube of what differs
     lines = list(unified_diff(a[:end], b[:end], "expected", "found", n=1, lineterm=""))
-    safe = [line[0] + printable(shorten(line[1:], LONGEST_LINE)) for line in lines[:MOST_SHOWN]]
+    safe = [line[0] + one_line(line[1:], LONGEST_LINE) for line in lines[:MOST_SHOWN]]
     return safe + (["..."] if lines[MOST_SHOWN:] else [])
 
 

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from neuralobj.cli import console
-from neuralobj.data.text_files import write_text
-from neuralobj.errors import InputError
+from neuralobj.data.text_files import check_writable, write_text
+from neuralobj.errors import InputError, one_line
 
 if TYPE_CHECKING:
     from neuralobj.grader.marks import Grade
@@ -38,21 +38,20 @@ def _points(text: str) -> dict[str, float]:
 
 
 def main(arguments: Namespace) -> int:
-    from neuralobj.checker.quotes import printable
     from neuralobj.grader import reports
 
-    if arguments.output and not os.path.isdir(os.path.dirname(arguments.output) or "."):
-        raise InputError(f"{arguments.output}: there is no such folder")
+    if arguments.output:
+        check_writable(arguments.output)
     grades = _grades(arguments)
     unread = [grade.unread for grade in grades if grade.unread and not grade.student]
     for grade in grades:
-        name = printable(grade.student or grade.file)
+        name = one_line(grade.student or grade.file)
         if grade.not_graded:
             console.complain(f"not graded: {name}: {grade.not_graded}")
         if grade.needs_review:
             console.complain(f"to review: {name}, whose score leaves out the parts in doubt")
     for reason in unread:
-        console.complain(printable(reason))
+        console.complain(one_line(reason))
     status = console.SUCCESS if all(grades) else console.FAILURE
     if unread or any(grade.not_graded for grade in grades):
         status = console.BAD_INPUT

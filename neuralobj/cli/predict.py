@@ -43,7 +43,7 @@ def main(arguments: Namespace) -> int:
 
 def _fields(cells: Iterable[object]) -> Iterable[str]:
     """As CSV has them. Going by columns spares the csv module's look at each digit of a number."""
-    from neuralobj.data.spreadsheet import inert
+    from neuralobj.data.tabular import inert
     from neuralobj.tables.cells import Cells
 
     @cache

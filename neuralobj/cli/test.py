@@ -32,12 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from neuralobj.checker import reports
     from neuralobj.checker.suite import Suite
+    from neuralobj.data.tabular import lined_up
 
     paths = console.expand_wildcards(arguments.paths)
     suite = Suite(paths, arguments.run, arguments.skip, arguments.strict, arguments.timeout)
     if arguments.list:
         rows = [(name, ",".join(needs), title) for name, needs, title, _ in suite.listing()]
-        console.print_result(reports.table(rows) + "\n", "text")
+        console.print_result("\n".join(lined_up(rows)) + "\n", "text")
         return console.SUCCESS
     if arguments.update:
         for golden, has_changed in suite.update():

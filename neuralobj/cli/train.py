@@ -1,11 +1,9 @@
 """Train a predictor on all of a table's rows, and save it."""
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from neuralobj.cli.console import SUCCESS
 from neuralobj.cli.learning import add_training_arguments, net_settings, table_options
-from neuralobj.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,17 +14,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     from neuralobj.data.documents import check_replaceable
     from neuralobj.data.settings import check_seed
-    from neuralobj.data.text_files import check_path
+    from neuralobj.data.text_files import check_writable
     from neuralobj.study import predictor, problem, saved, training
 
-    path = check_path(arguments.save)  # checked before the long work, not after it
-    if os.path.isdir(path) or not os.access(os.path.dirname(path) or ".", os.W_OK):
-        raise InputError(f"{path}: cannot write a file there")
-    check_replaceable(path, saved.SAVED_PREDICTOR)
+    check_writable(arguments.save)
+    check_replaceable(arguments.save, saved.SAVED_PREDICTOR)
     table = problem.load(arguments.data, arguments.target, arguments.task, table_options(arguments))
     recipe = training.recipe_for(table, arguments.plain, net_settings(arguments))
     seed = check_seed(arguments.seed)
     print(table, flush=True)
-    predictor.fit_predictor(table, recipe, seed).save(path)
+    predictor.fit_predictor(table, recipe, seed).save(arguments.save)
     print(f"Saved the predictor in {arguments.save}; seed {seed}.")
     return SUCCESS

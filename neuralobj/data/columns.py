@@ -1,8 +1,9 @@
 """The Lisp assignment's column vectors, and the "converted" examples that are made of them."""
 
 import math
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, SupportsFloat
 
 from neuralobj.data import Examples
 from neuralobj.data.examples import (
@@ -15,6 +16,9 @@ from neuralobj.data.examples import (
 )
 from neuralobj.errors import InputError, errors_at
 from neuralobj.kernel import Matrix, Vector
+
+MatrixData = Iterable[Iterable[SupportsFloat]]
+Datum = Sequence[MatrixData]  # [input column, target column]
 
 
 def flatten(column: Any) -> list[Any]:

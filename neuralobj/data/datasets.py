@@ -1,7 +1,9 @@
 """The assignments' seven data sets. files/README.md has the credits."""
 
+import os
+
 from neuralobj.data.scaling import HIGH, LOW, scale_data
-from neuralobj.data.text_files import read_text, shipped
+from neuralobj.data.text_files import read_text
 from neuralobj.data.transcripts import built_in_sessions
 from neuralobj.errors import InputError
 from neuralobj.generator import shuffled
@@ -60,7 +62,7 @@ def dataset(name: str, *, original: bool = False) -> list[Example]:
 def published_rows(name: str) -> list[list[str]]:
     """The cells of a published file, target first; without mpg's car names and incomplete rows."""
     file, names = PUBLISHED[name]
-    lines = read_text(shipped("files", file)).splitlines()
+    lines = read_text(os.path.join(os.path.dirname(__file__), "files", file)).splitlines()
     rows = [line.replace(",", " ").split()[: len(names.split())] for line in lines]
     return [row for row in rows if name == "voting" or "?" not in row]
 

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from neuralobj import limits
 from neuralobj.data.settings import check_int
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import check_path, read_text, write_text
+from neuralobj.data.text_files import FilePath, check_path, read_text, write_text
 from neuralobj.errors import InputError
 from neuralobj.scheme.reader import parse_number
 
@@ -75,7 +74,13 @@ def check_replaceable(path: FilePath, kind: Format) -> None:
         ) from None
 
 
-def write_document(path: FilePath, text: str, kind: Format) -> None:
+def write_document(path: FilePath, kind: Format, fields: Document, lists: Document) -> None:
+    """A line for each of the fields, and then for each item of the lists."""
+    fields = {"format": kind.name, "version": kind.version, **fields}
+    lines = [f'  "{name}": {json.dumps(value)}' for name, value in fields.items()]
+    for name, items in lists.items():
+        lines.append(f'  "{name}": [\n    ' + ",\n    ".join(map(json.dumps, items)) + "\n  ]")
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
     if len(text) > limits.FILE_BYTES:
         raise InputError(
             f"the {kind.noun} would take more than the {limits.FILE_BYTES:,} bytes that load"

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from numbers import Real
-from typing import Any
+from typing import Any, SupportsFloat
 
 from neuralobj import limits
 from neuralobj.data import Examples, Vectors
@@ -16,6 +16,9 @@ from neuralobj.errors import InputError, InputTypeError, counted, errors_at, war
 from neuralobj.kernel import dot
 from neuralobj.net import Net
 from neuralobj.scheme.numbers import Number, from_scheme, inexact
+
+# (inputs, targets) pairs, in which a lone number is a vector of one; or Scheme text.
+ExampleData = Iterable[Iterable[Iterable[SupportsFloat] | SupportsFloat]] | str
 
 SATURATED_SUM = 6  # past which a sigmoid has under a hundredth of its steepest slope
 SATURATED_SHARE = 0.75  # of the hidden units; a few escape, where weights happen to cancel

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from neuralobj.data.examples import as_list, read_examples, read_vectors
-from neuralobj.data.signatures import ExampleData
+from neuralobj.data.examples import ExampleData, as_list, read_examples, read_vectors
 from neuralobj.errors import InputError
 from neuralobj.kernel import Vector
 

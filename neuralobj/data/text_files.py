@@ -5,8 +5,9 @@ import os
 from typing import BinaryIO
 
 from neuralobj import limits
-from neuralobj.data.signatures import FilePath
 from neuralobj.errors import InputError, InputTypeError
+
+FilePath = str | os.PathLike[str]
 
 
 def check_path(path: object) -> str:
@@ -43,6 +44,16 @@ def read_stream(stream: BinaryIO, encoding: str | None = None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def check_writable(path: FilePath) -> None:
+    """For a command to ask before its long work, and not after it."""
+    name = check_path(path)
+    folder = os.path.dirname(name) or "."
+    if not os.path.isdir(folder):
+        raise InputError(f"{name}: there is no such folder")
+    if os.path.isdir(name) or not os.access(folder, os.W_OK):
+        raise InputError(f"{name}: cannot write a file there")
+
+
 def write_text(path: FilePath, text: str) -> None:
     """Replace the file in one step, so that a failure or a kill leaves the earlier one whole."""
     name = check_path(path)
@@ -64,8 +75,3 @@ def write_text(path: FilePath, text: str) -> None:
     finally:
         if os.path.exists(draft):
             os.remove(draft)
-
-
-def shipped(*parts: str) -> str:
-    """The path of a file that comes with the package."""
-    return os.path.join(os.path.dirname(__file__), *parts)

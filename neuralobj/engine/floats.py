@@ -19,7 +19,7 @@ from neuralobj import kernel
 from neuralobj.data import Examples, Vectors
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import unrolled
-from neuralobj.errors import InputError, shorten
+from neuralobj.errors import InputError, one_line
 from neuralobj.kernel import Matrix, Rule, Vector, Weights
 from neuralobj.net import Net, Shapes, shapes_of
 
@@ -93,7 +93,7 @@ def _compiled(pays: bool, make: Callable[[Any], Any]) -> Any:
 
             return make(compiled)
     except Exception as error:  # whatever the trouble is, plain Python has the same answer
-        _failures.append(shorten(" ".join(f"{type(error).__name__}: {error}".split()), 120))
+        _failures.append(one_line(f"{type(error).__name__}: {error}", 120))
         if len(_failures) == 1:
             print(
                 f"neuralobj: compiled code is not working ({_failures[0]}), so this runs in plain"

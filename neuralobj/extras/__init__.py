@@ -18,7 +18,8 @@ from neuralobj.net import Net, Settings
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from neuralobj.data.signatures import ExampleData, FilePath
+    from neuralobj.data.examples import ExampleData
+    from neuralobj.data.text_files import FilePath
 
 DATA_MEMBERS = "data members"  # a message for the tools, which no session can spell
 LONGEST_TYPO = 50  # characters; comparing longer text is slow, and finds nothing

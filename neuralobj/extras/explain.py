@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from neuralobj.data.examples import read_examples
+from neuralobj.data.tabular import lined_up
 from neuralobj.errors import counted
 from neuralobj.extras.advice import AS_BEFORE, LOWER_RATE, Advice, Outcome, run_trials
 from neuralobj.extras.causes import LEARNED, Cause, Evidence, find_causes, shown
@@ -85,10 +86,8 @@ def _table(seen: Evidence, causes: list[Cause]) -> list[str]:
         columns["worst output"] = [_worst_output(seen.targets[n], seen.outputs[n]) for n in rows]
     if seen.hidden:
         columns["hidden outputs"] = [shown(seen.hidden[n], ".2f").replace(",", "") for n in rows]
-    texts = [[name, *cells] for name, cells in columns.items()]
-    padded = [[text.ljust(max(map(len, column))) for text in column] for column in texts]
-    others = len(seen.inputs) - len(rows)
-    return ["  ".join(row).rstrip() for row in zip(*padded)] + [f"and {others} more"] * bool(others)
+    lines, others = lined_up([list(columns), *zip(*columns.values())]), len(seen.inputs) - len(rows)
+    return [*lines, f"and {others} more"] if others else lines
 
 
 def _worst_output(c: Vector, o: Vector) -> str:

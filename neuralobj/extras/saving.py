@@ -1,7 +1,6 @@
 """A saved net: the 'save' message, and load_net. It is data only, and no code in it can run."""
 
 import inspect
-import json
 import math
 import reprlib
 from typing import Any
@@ -10,8 +9,7 @@ from neuralobj import options
 from neuralobj.data.documents import Document, Format, field, parse_document, write_document
 from neuralobj.data.examples import check_number
 from neuralobj.data.settings import check_int
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import read_text
+from neuralobj.data.text_files import FilePath, read_text
 from neuralobj.errors import InputError, InputTypeError, errors_at
 from neuralobj.extras import NetObject
 from neuralobj.extras.state import FACTORIES
@@ -36,27 +34,21 @@ def _encode(weight: float) -> float | str:
     return weight if type(weight) is float and math.isfinite(weight) else format_number(weight)
 
 
-def _as_json(w: Matrix) -> str:
-    return "[\n    " + ",\n    ".join(json.dumps(list(map(_encode, row))) for row in w) + "\n  ]"
-
-
 def save(net: Net, path: FilePath | None) -> None:
     if path is None:
         raise InputTypeError("expected the path of a file, as in N('save', 'net.json')")
     # 64-bit numbers go as text, since many JSON tools would round them.
     settings = {name: str(x) if name == "seed" else x for name, x in net.settings.items()}
     fields = {
-        "format": SAVED_NET.name,
         "version": 2 if options.not_at_default(net.settings) else 1,  # 1 opens in any release
         "factory": net.factory,
         "settings": settings,
         "trained": net.trained,
         "generator": str(net.random),
     }
-    texts = {name: json.dumps(value) for name, value in fields.items()}
-    texts.update({name: _as_json(w) for name, w in saved_matrices(net).items()})
-    lines = ",\n".join(f'  "{name}": {value}' for name, value in texts.items())
-    write_document(path, "{\n" + lines + "\n}\n", SAVED_NET)
+    matrices = saved_matrices(net).items()
+    lists = {name: [list(map(_encode, row)) for row in w] for name, w in matrices}
+    write_document(path, SAVED_NET, fields, lists)
 
 
 def load_net(path: FilePath) -> NetObject:

@@ -9,9 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from neuralobj import engine
-from neuralobj.checker.quotes import printable
 from neuralobj.data.text_files import read_text
-from neuralobj.errors import InputError, listed, shorten
+from neuralobj.errors import InputError, listed, one_line, shorten
 from neuralobj.extras.progress import progress
 from neuralobj.grader.archives import STUDENT_BYTES, Copier, safe_name
 from neuralobj.grader.grading import HELPERS, NAMES, Options, likely_parts, mark
@@ -46,9 +45,9 @@ def _row(job: str | Student, options: Options) -> Grade:
     try:
         row = _file(job, file, options) if isinstance(job, str) else _student(job, options)
     except (InputError, OSError) as error:
-        row = Grade(file, [], not_graded=printable(getattr(error, "strerror", "") or str(error)))
+        row = Grade(file, [], not_graded=one_line(getattr(error, "strerror", "") or str(error)))
     except Exception as error:  # which must cost the rest of the class nothing
-        row = Grade(file, [], not_graded=printable(f"the grader itself failed, with {error!r}"))
+        row = Grade(file, [], not_graded=one_line(f"the grader itself failed, with {error!r}"))
     return row if isinstance(job, str) else replace(row, student=job.name, student_id=job.id)
 
 
@@ -120,4 +119,4 @@ def _out_of_the_class_s_maximum(rows: list[Grade]) -> Iterator[Grade]:
 
 
 def _all_lost(names: Iterable[str], reason: str) -> list[Part]:
-    return [Part(name, "missing", printable(reason)) for name in names]
+    return [Part(name, "missing", one_line(reason)) for name in names]

@@ -8,8 +8,7 @@ from pathlib import Path
 from threading import Event
 
 from neuralobj.data.settings import check_nonnegative
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import check_path, read_text
+from neuralobj.data.text_files import FilePath, check_path, read_text
 from neuralobj.errors import InputError, errors_at, listed
 from neuralobj.grader import ports, scheme
 from neuralobj.grader.languages import CASELESS_SCHEME, SCHEME, Language, NotGraded, language_of

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from neuralobj.checker.quotes import printable
-from neuralobj.checker.reports import table
 from neuralobj.checker.result import Cause
+from neuralobj.data.tabular import lined_up
+from neuralobj.errors import one_line
 from neuralobj.programs.process import OverLimit
 
 
@@ -118,8 +118,8 @@ class Grade:
             first, *others = ["The same."] if part.reason and lines == above else lines
             rows += [["", part.status, name, first], *(["", "", "", line] for line in others)]
             above = lines
-        body = table(rows or [["", self.not_graded]])
-        return f"{printable(title)}: {self.summary}\n{body}".rstrip()
+        body = "\n".join(lined_up(rows or [["", self.not_graded]]))
+        return f"{one_line(title)}: {self.summary}\n{body}".rstrip()
 
     __repr__ = __str__
 
@@ -132,8 +132,8 @@ def _total(parts: list[Part]) -> float:
 def judged(name: str, judge: Callable[..., list[str] | None], *arguments: Any) -> Part:
     """The part, by a judge that returns its remarks or raises a Fault."""
     try:
-        return Part(name, remarks=list(map(printable, judge(*arguments) or [])))
+        return Part(name, remarks=list(map(one_line, judge(*arguments) or [])))
     except OverLimit as limit:
         return Part(name, "timed-out", str(limit))
     except Fault as fault:
-        return Part(name, fault.status, printable(str(fault)), causes=fault.causes, fault=fault)
+        return Part(name, fault.status, one_line(str(fault)), causes=fault.causes, fault=fault)

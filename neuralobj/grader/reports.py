@@ -3,11 +3,9 @@
 import json
 import os
 
-from neuralobj.checker.quotes import printable
-from neuralobj.checker.reports import table
-from neuralobj.data.spreadsheet import csv_text
+from neuralobj.data.tabular import csv_text, lined_up
 from neuralobj.data.text_files import write_text
-from neuralobj.errors import InputError
+from neuralobj.errors import InputError, one_line
 from neuralobj.grader.archives import safe_name
 from neuralobj.grader.marks import Grade
 
@@ -24,11 +22,11 @@ def _statuses(grades: list[Grade]) -> dict[str, list[str]]:
 
 
 def as_text(grades: list[Grade]) -> str:
-    names = [printable(grade.student or grade.file) for grade in grades]
+    names = [one_line(grade.student or grade.file) for grade in grades]
     columns = {"student" if grades[0].student else "file": names}
     columns |= {"score": [grade.summary for grade in grades], **_statuses(grades)}
-    overview = [table([list(columns), *zip(*columns.values())])] if grades[1:] else []
-    return "\n\n".join([*map(str, grades), *overview]) + "\n"
+    overview = "\n".join(lined_up([list(columns), *zip(*columns.values())]))
+    return "\n\n".join([*map(str, grades), overview] if grades[1:] else map(str, grades)) + "\n"
 
 
 def as_json(grades: list[Grade]) -> str:

@@ -24,10 +24,9 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-from neuralobj.checker.crashes import ending
-from neuralobj.checker.quotes import printable, quoted
+from neuralobj.checker.crashes import ending, quoted
 from neuralobj.data.text_files import read_text
-from neuralobj.errors import InputError, counted, listed, shorten
+from neuralobj.errors import InputError, counted, listed, one_line, shorten
 from neuralobj.grader.languages import BY_SUFFIX, Language, NotGraded
 from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing
 from neuralobj.programs.process import OverLimit, Process
@@ -107,7 +106,7 @@ class Solution:
     def troubles(self) -> str:
         """The forms that did not finish, which may be why a part fails. Definitions first."""
         forms = sorted(self._troubles, key=lambda form: "def" not in form[1][:4].lower())
-        starts = [f"`{shorten(printable(text))}`" for _, text in forms]
+        starts = [f"`{one_line(text, 60)}`" for _, text in forms]
         said = [f"{start} {self._troubles[form]}" for start, form in zip(starts, forms)]
         if others := starts[MOST_TROUBLES:]:
             said[MOST_TROUBLES:] = [f"Nor did {shorten(listed(others), 300)} finish."]

@@ -4,7 +4,8 @@ import os
 from statistics import quantiles
 from typing import Any
 
-from neuralobj.errors import InputError, shorten, visible
+from neuralobj.data.text_files import check_writable
+from neuralobj.errors import InputError, one_line
 from neuralobj.extras.figures import BLUE, GREY, new_figure, require_matplotlib, style_epochs
 from neuralobj.kernel import Vector
 from neuralobj.study.intervals import Score
@@ -17,15 +18,14 @@ UNSOLVED = {"linestyle": ":", "linewidth": 0.8}
 
 def _as_text(words: object) -> str:
     """matplotlib would take text between dollar signs for a formula."""
-    return shorten(visible(str(words)), 24).replace("$", r"\$")
+    return one_line(str(words), 24).replace("$", r"\$")
 
 
 def check_picture_path(path: str) -> None:
     require_matplotlib()
     if os.path.splitext(path)[1].lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
-    if os.path.isdir(path) or not os.access(os.path.dirname(path) or ".", os.W_OK):
-        raise InputError(f"{path}: cannot write a picture there")
+    check_writable(path)
 
 
 def draw_spread(axes: Any, score: Score, scores: Vector, baseline: float, is_share: bool) -> None:

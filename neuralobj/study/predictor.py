@@ -7,11 +7,9 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from neuralobj.data.documents import write_document
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_seed
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import read_text
+from neuralobj.data.text_files import FilePath, read_text
 from neuralobj.errors import InputError, counted, errors_at, shorten, visible, warn
 from neuralobj.kernel import Vector
 from neuralobj.study import saved
@@ -89,8 +87,7 @@ class Predictor:
 
     def save(self, path: FilePath) -> None:
         """As JSON, for load_predictor. It replaces only a saved predictor or an empty file."""
-        text = saved.predictor_text(self.schema, self._fitted)
-        write_document(path, text, saved.SAVED_PREDICTOR)
+        saved.save_predictor(path, self.schema, self._fitted)
 
     def sheet_in(self, path: FilePath, options: Options) -> Sheet:
         refuse_options(options, "rows to predict", "header", "skip", "encoding")

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from neuralobj.data.datasets import NAMES
-from neuralobj.data.examples import is_number
-from neuralobj.data.signatures import ExampleData
+from neuralobj.data.examples import ExampleData, is_number
 from neuralobj.data.text_files import check_path
 from neuralobj.errors import InputError, counted
 from neuralobj.study.scales import check_magnitude, encode, is_constant

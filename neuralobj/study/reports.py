@@ -1,11 +1,11 @@
 """The wording of an evaluation and of a comparison, from the facts that their as_dict() gives."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from neuralobj.data.datasets import Example
 from neuralobj.data.examples import is_number
-from neuralobj.errors import counted, listed, shorten, visible
+from neuralobj.data.tabular import lined_up
+from neuralobj.errors import counted, listed, one_line, shorten, visible
 from neuralobj.net import Settings
 from neuralobj.study.intervals import Difference
 from neuralobj.study.training import Recipe
@@ -14,6 +14,7 @@ from neuralobj.tables.table import Table
 Facts = dict[str, Any]
 
 MOST_CLASSES_SHOWN = 30
+NO_DIFFERENCE = "within chance"
 SHARES = ("converged", "accuracy")  # of which more is better; the other figures are errors
 FIGURES = {  # the heading and the form of each
     "converged": ("converged", "{:.0%}"),
@@ -51,10 +52,11 @@ def evaluation_text(facts: Facts, table: Table, recipe: Recipe) -> str:
         f"Baseline  {baseline}, by always giving the {trivial}",
     ]
     if 0 < len(labels) <= MOST_CLASSES_SHOWN:
-        names = [shorten(visible(" ".join(str(label).split())), 20) for label in labels]
+        names = [one_line(str(label), 20) for label in labels]
         counts = [[f"{n / runs:.1f}" for n in row] for row in facts["confusion"]["counts"]]
+        rows = [["", *names], *([name, *its] for name, its in zip(names, counts))]
         lines += ["", "Rows in an average run, by actual class (down) and prediction (across):"]
-        lines += ["  " + line for line in _aligned([["", *names], *zip(names, *counts)])]
+        lines += ["  " + line for line in lined_up(rows, to_right=True)]
     return visible("\n".join(lines))
 
 
@@ -91,18 +93,20 @@ def _comparison_table(rows: list[Facts], by: str, solved: bool) -> list[str]:
         if name in rows[0] and (solved or name != "solved"):
             figures = (row[name] for row in rows)
             columns.append([heading, *("-" if x is None else form.format(x) for x in figures)])
-    differences = [Difference(**row["difference"]) for row in rows[1:]]
-    if not differences:
-        return _aligned(columns)
-    signed = ("{:+.1%}" if by in SHARES else "{:+.3g}").format
-    spans = (f"{signed(low)} to {signed(high)}" for _, low, high in differences)
-    columns.append(["difference", "", *(signed(difference.mean) for difference in differences)])
-    columns.append(["95% interval", "", *spans])
-    verdicts = ["", "baseline"]
-    for difference in differences:
-        side = "better" if (difference.mean > 0) == (by in SHARES) else "worse"
-        verdicts.append(side if difference.is_real else "within chance")
-    return [f"{line}  {verdict}".rstrip() for line, verdict in zip(_aligned(columns), verdicts)]
+    if differences := [Difference(**row["difference"]) for row in rows[1:]]:
+        signed = ("{:+.1%}" if by in SHARES else "{:+.3g}").format
+        spans = (f"{signed(low)} to {signed(high)}" for _, low, high in differences)
+        verdicts = ["", "baseline", *(_verdict(difference, by) for difference in differences)]
+        columns.append(["difference", "", *(signed(mean) for mean, _, _ in differences)])
+        columns.append(["95% interval", "", *spans])
+        columns.append([verdict.ljust(len(NO_DIFFERENCE)) for verdict in verdicts])
+    return lined_up(list(zip(*columns)), to_right=True)
+
+
+def _verdict(difference: Difference, by: str) -> str:
+    if not difference.is_real:
+        return NO_DIFFERENCE
+    return "better" if (difference.mean > 0) == (by in SHARES) else "worse"
 
 
 def conclusion(by: str, combinations: list[Settings], leaders: list[int]) -> str:
@@ -145,8 +149,3 @@ def _settings_text(settings: Settings) -> str:
 def _value(setting: object) -> str:
     """As the command line takes it."""
     return str(setting).lower() if isinstance(setting, int) else f"{setting:g}"
-
-
-def _aligned(columns: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in columns]
-    return ["  ".join(map(str.rjust, row, widths)) for row in zip(*columns)]

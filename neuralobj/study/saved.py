@@ -1,14 +1,14 @@
 """The format of a saved predictor: written as JSON, and checked field by field when read."""
 
-import json
 import math
 import reprlib
 from typing import Any
 
 from neuralobj import limits
-from neuralobj.data.documents import Document, Format, field, parse_document
+from neuralobj.data.documents import Document, Format, field, parse_document, write_document
 from neuralobj.data.examples import check_number, read_matrix
 from neuralobj.data.settings import check_int, check_size
+from neuralobj.data.text_files import FilePath
 from neuralobj.errors import InputError, errors_at
 from neuralobj.net import Net
 from neuralobj.options import inner_bias, with_output_bias
@@ -20,14 +20,8 @@ from neuralobj.two_layer import backpropagation
 SAVED_PREDICTOR = Format("neuralobj-predictor", 1, "saved predictor")
 
 
-def predictor_text(schema: Table, fitted: Fitted) -> str:
-    """A line for each column, scale and net."""
-    fields = {
-        "format": SAVED_PREDICTOR.name,
-        "version": SAVED_PREDICTOR.version,
-        "layout": schema.layout,
-        "has_header": schema.has_header,
-    }
+def save_predictor(path: FilePath, schema: Table, fitted: Fitted) -> None:
+    fields = {"layout": schema.layout, "has_header": schema.has_header}
     lists = {
         "inputs": list(map(_column_fields, schema.inputs)),
         "targets": list(map(_column_fields, schema.targets)),
@@ -35,10 +29,7 @@ def predictor_text(schema: Table, fitted: Fitted) -> str:
         "target_scales": [scale._asdict() for scale in fitted.scales.targets],
         "nets": list(map(_net_fields, fitted.nets)),
     }
-    lines = [f'  "{name}": {json.dumps(value)}' for name, value in fields.items()]
-    for name, items in lists.items():
-        lines.append(f'  "{name}": [\n    ' + ",\n    ".join(map(json.dumps, items)) + "\n  ]")
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    write_document(path, SAVED_PREDICTOR, fields, lists)
 
 
 def _check_labels(name: str, labels: Any) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from neuralobj import limits
 from neuralobj.data.examples import is_number
-from neuralobj.errors import shorten
+from neuralobj.errors import one_line
 from neuralobj.tables.sheet import Sheet
 from neuralobj.tables.table import Column, Table
 from neuralobj.tables.ties import Values, are_whole, fixes_target, target_by_value
@@ -68,7 +68,7 @@ EMPTY = "is empty"
 
 @lru_cache(maxsize=2**14)
 def hint(title: str) -> str:
-    title = shorten(" ".join(title.split()), LONGEST_TITLE)
+    title = one_line(title, LONGEST_TITLE)
     return next((x for x, words in HINTS.items() if re.fullmatch(words, title, re.I)), "")
 
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any, cast
 
 from neuralobj.data.examples import as_list, is_number
-from neuralobj.data.signatures import FilePath
+from neuralobj.data.text_files import FilePath
 from neuralobj.errors import InputError, counted, errors_at, shorten
 from neuralobj.tables.arff import is_arff, read_arff
 from neuralobj.tables.cells import fold

@@ -6,8 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Protocol
 
-from neuralobj.data.signatures import FilePath
-from neuralobj.data.text_files import read_text
+from neuralobj.data.text_files import FilePath, read_text
 from neuralobj.errors import InputError, InputTypeError, errors_at
 from neuralobj.tables import frames
 from neuralobj.tables.arff import is_arff, read_arff

@@ -3,7 +3,7 @@
 import os
 import re
 
-from neuralobj.data.signatures import FilePath
+from neuralobj.data.text_files import FilePath
 from neuralobj.errors import InputError
 from neuralobj.scheme.reader import parse_number, read_datum
 from neuralobj.tables.table import Table

@@ -10,7 +10,8 @@ from typing import Any
 from neuralobj import limits
 from neuralobj.data.examples import read_examples
 from neuralobj.data.scaling import HIGH, LOW
-from neuralobj.errors import InputError, counted, shorten, visible
+from neuralobj.data.tabular import lined_up
+from neuralobj.errors import InputError, counted, one_line, visible
 from neuralobj.tables.ties import group_numbers
 
 Encoded = tuple[float | None, ...]
@@ -60,8 +61,8 @@ class Column:
         parts = [f"number ({self.unit})" if self.unit else "number"]
         if self.labels:
             noun = "category" if len(self.labels) == 1 else "categories"
-            labels = " ".join(", ".join(map(str, self.labels)).split())
-            parts = [f"{len(self.labels)} {noun} ({shorten(labels, 40)})"]
+            labels = one_line(", ".join(map(str, self.labels)), 40)
+            parts = [f"{len(self.labels)} {noun} ({labels})"]
         if missing := sum(value is None for value in self.values):
             parts.append(f"{missing} missing")
         for value in self.wild_values():
@@ -129,12 +130,9 @@ class Table:
 
     def __repr__(self) -> str:
         size = f"{counted(len(self), 'row')}, {counted(len(self.inputs), 'input')}"
-        names = [shorten(" ".join(c.name.split()), 40) for c in self.inputs + self.targets]
-        readings = [column.describe() for column in self.inputs]
-        readings += [f"target; {column.describe()}" for column in self.targets]
-        width = max(map(len, names))
-        lines = [f"  {name:{width}}  {reading}" for name, reading in zip(names, readings)]
-        return visible("\n".join([size, *lines, *self.notes]))
+        rows = [("", one_line(c.name, 40), c.describe()) for c in self.inputs]
+        rows += [("", one_line(c.name, 40), f"target; {c.describe()}") for c in self.targets]
+        return visible("\n".join([size, *lined_up(rows), *self.notes]))
 
     def select(self, rows: list[int]) -> Table:
         def selected(column: Column) -> Column:

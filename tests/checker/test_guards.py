@@ -96,7 +96,7 @@ def test_a_number_past_the_limit_is_refused():
 
 def test_nothing_that_a_program_printed_reaches_the_terminal_raw():
     said = str(check("one-update", "\x1b]0;x\x07" + "x" * 9000 + "\nKeyError: \x1bc", strict=True))
-    assert "KeyError: ?c" in said
+    assert "KeyError: \\x1bc" in said
     assert ("\x1b" in said, len(said) < 2000) == (False, True)
 
 

@@ -47,7 +47,7 @@ for _ in range(10**9): net_build()
     [
         ("while True: print('x' * 10**5)", "timed-out", "after printing 10 MB"),
         ("import os; os._exit(3)", "crashed", "exited with status 3"),
-        ("raise ValueError('\\x1b[2Jno\\nway')", "crashed", "ValueError: ?[2Jno way"),
+        ("raise ValueError('\\x1b[2Jno\\nway')", "crashed", "ValueError: \\x1b[2Jno way"),
         ("return input()", "crashed", "EOFError"),
     ],
 )

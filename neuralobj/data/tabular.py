@@ -1,8 +1,14 @@
-"""CSV for people to open in a spreadsheet."""
+"""Rows of cells as text: lined up for a terminal, or as CSV for a spreadsheet."""
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+
+def lined_up(rows: Sequence[Sequence[str]], to_right: bool = False) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    pad = str.rjust if to_right else str.ljust
+    return ["  ".join(map(pad, row, widths)).rstrip() for row in rows]
 
 
 def inert(cell: object) -> str:
