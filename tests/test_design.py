@@ -42,4 +42,5 @@ def test_imports_point_down_the_floor_plan():
 
 def test_the_engine_has_one_door():
     outside = {a: used for a, used in imports().items() if not a.startswith("neuralobj.engine")}
-    assert [a for a, used in outside.items() if any(".engine." in b for b in used)] == []
+    inside = {b for used in outside.values() for b in used if ".engine." in b}
+    assert inside == {"neuralobj.engine.threads"}  # which knows nothing of nets

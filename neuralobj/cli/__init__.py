@@ -46,7 +46,7 @@ def main(words: list[str] | None = None) -> int:
         complain(describe(error))
         return BAD_INPUT
     except KeyboardInterrupt:
-        os._exit(INTERRUPTED)  # an orderly exit would wait for a thread that is compiling
+        return INTERRUPTED
 
 
 def _parser() -> argparse.ArgumentParser:

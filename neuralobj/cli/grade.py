@@ -2,14 +2,10 @@
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import TYPE_CHECKING
 
 from neuralobj.cli import console
 from neuralobj.data.text_files import check_writable, write_text
 from neuralobj.errors import InputError, one_line
-
-if TYPE_CHECKING:
-    from neuralobj.grader.marks import Grade
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,11 +34,22 @@ def _points(text: str) -> dict[str, float]:
 
 
 def main(arguments: Namespace) -> int:
-    from neuralobj.grader import reports
+    from neuralobj.grader import gradebook, grading, reports
+    from neuralobj.grader.languages import is_source
 
     if arguments.output:
         check_writable(arguments.output)
-    grades = _grades(arguments)
+    names = "with_file", "run", "net", "timeout", "points", "strict"
+    given = {name: getattr(arguments, name) for name in names}
+    options = grading.Options(bool(arguments.paths), **given)
+    own = list(filter(None, [arguments.with_file, arguments.feedback, arguments.output]))
+    paths = console.expand_wildcards(arguments.paths)
+    grades = gradebook.grade_all(paths, options, own) if paths else [grading.grade(**given)]
+    is_gradescope = arguments.format == "gradescope"
+    count = sum(bool(grade.student) or is_source(grade.file) for grade in grades)
+    if is_gradescope and count > 1:
+        raise InputError(f"Gradescope's format is for one student, and there are {count}")
+
     unread = [grade.unread for grade in grades if grade.unread and not grade.student]
     for grade in grades:
         name = one_line(grade.student or grade.file)
@@ -57,7 +64,6 @@ def main(arguments: Namespace) -> int:
         status = console.BAD_INPUT
 
     # A student has a row even without a score. A stray file has none.
-    is_gradescope = arguments.format == "gradescope"
     grades = [g for g in grades if not g.not_graded or (g.student and not is_gradescope)]
     if not grades or (unread and len(grades) == 1 and arguments.format == "text"):
         return status
@@ -71,30 +77,3 @@ def main(arguments: Namespace) -> int:
         os.makedirs(arguments.feedback, exist_ok=True)
         reports.write_feedback(grades, arguments.feedback)
     return status
-
-
-def _grades(arguments: Namespace) -> "list[Grade]":
-    import tempfile
-    from pathlib import Path
-
-    from neuralobj.grader import grading
-    from neuralobj.grader.gradebook import grade_all
-    from neuralobj.grader.languages import is_source
-    from neuralobj.grader.students import Student, is_class, students_in
-
-    names = "with_file", "run", "net", "timeout", "points", "strict"
-    given = {name: getattr(arguments, name) for name in names}
-    options = grading.Options(bool(arguments.paths), **given)
-    if arguments.run is not None:
-        return [grading.grade(**given)]
-    own = list(filter(None, [arguments.with_file, arguments.feedback, arguments.output]))
-    with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as scratch:
-        jobs: list[str | Student] = []
-        for path in console.expand_wildcards(arguments.paths):
-            its_scratch = Path(tempfile.mkdtemp(dir=scratch)) if is_class(path) else None
-            jobs += students_in(path, its_scratch, own) if its_scratch else [path]
-        grades = grade_all(jobs, options)
-    count = sum(bool(grade.student) or is_source(grade.file) for grade in grades)
-    if arguments.format == "gradescope" and count > 1:
-        raise InputError(f"Gradescope's format is for one student, and there are {count}")
-    return grades

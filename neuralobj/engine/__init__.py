@@ -33,8 +33,6 @@ from neuralobj.scheme.numbers import from_scheme, is_exact_zero, rows_to_scheme,
 
 if TYPE_CHECKING:
     from neuralobj.engine.together import checkpoints as checkpoints
-    from neuralobj.engine.together import cores as cores
-    from neuralobj.engine.together import map_side_by_side as map_side_by_side
     from neuralobj.engine.together import train_all as train_all
     from neuralobj.engine.together import train_together as train_together
 
@@ -45,7 +43,7 @@ SMALL = 2**15  # doubles sum the products of whole numbers this small without ro
 
 def __getattr__(name: str) -> Any:
     """What serves many nets is loaded when it is first needed."""
-    if name not in ("checkpoints", "cores", "map_side_by_side", "train_all", "train_together"):
+    if name not in ("checkpoints", "train_all", "train_together"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.together"), name)
 

@@ -1,4 +1,4 @@
-"""Threads for compiled code, which releases Python's lock but cannot hear Ctrl-C."""
+"""A thread a core, for work that needs no Python: compiled code, and other programs."""
 
 import math
 import os
@@ -36,13 +36,13 @@ def cores() -> int:
 
 
 def stop_if_asked() -> None:
-    """Long work calls this often, so that a worker ends soon after its caller gives up."""
+    """Long work calls this often, since a worker cannot hear Ctrl-C."""
     if _is_worker() and _worker.stop.is_set():
         raise _Stopped
 
 
 def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """The results in order, from a thread a core. A failure or Ctrl-C does not wait for them."""
+    """The results in order, from a thread a core. A failure or Ctrl-C calls the rest off."""
     if _is_worker():
         return list(map(function, items))
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -63,4 +63,4 @@ def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) ->
         return [future.result() for future in futures]
     finally:
         stop.set()
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)

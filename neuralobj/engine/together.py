@@ -5,19 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
 
 from neuralobj import limits
 from neuralobj.data import Examples
 from neuralobj.data.folds import split
 from neuralobj.data.settings import count_weights
 from neuralobj.engine import threads
-from neuralobj.engine.floats import Trainer, can_compile
-from neuralobj.engine.threads import cores as cores
+from neuralobj.engine.floats import Trainer
 from neuralobj.net import Net, shapes_of
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MOST_AT_ONCE = 128  # nets; each has its own list of rows, so this bounds the memory
 LANES = (8, 4)  # the most that fit are taken
@@ -94,10 +89,3 @@ def checkpoints(epochs: int, closeness: int) -> list[int]:
         done = min(epochs, done + 1 + done // closeness)
         counts.append(done)
     return counts
-
-
-def map_side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """map, for a function that trains nets. Only compiled code gains by threads."""
-    if can_compile():
-        return threads.map_in_threads(function, items)
-    return list(map(function, items))

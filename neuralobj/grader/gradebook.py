@@ -1,15 +1,13 @@
 """Grades several files or whole classes side by side, with one result for each student."""
 
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 
-from neuralobj import engine
 from neuralobj.data.text_files import read_text
+from neuralobj.engine import threads
 from neuralobj.errors import InputError, listed, one_line, shorten
 from neuralobj.extras.progress import progress
 from neuralobj.grader.archives import STUDENT_BYTES, Copier, safe_name
@@ -17,26 +15,26 @@ from neuralobj.grader.grading import HELPERS, NAMES, Options, likely_parts, mark
 from neuralobj.grader.languages import BY_SUFFIX, NotGraded, is_source
 from neuralobj.grader.lisp.parts import JUDGES
 from neuralobj.grader.marks import Grade, Part
-from neuralobj.grader.students import Student
-from neuralobj.programs.process import LOOK
+from neuralobj.grader.students import Student, is_class, students_in
+from neuralobj.programs.process import scratch_folder
 
 _DEFINITION = re.compile(rf"\bdef\w*[\s(]+({'|'.join(NAMES).replace('-', '[-_]')})".encode(), re.I)
 
 
-def grade_all(jobs: Sequence[str | Student], options: Options) -> list[Grade]:
-    """On Ctrl-C, every program is ended before this returns."""
-    with ThreadPoolExecutor(engine.cores()) as pool, progress("Grading", len(jobs)) as advance:
-        try:
-            futures = [pool.submit(_row, job, options) for job in jobs]
-            waiting = set(futures)
-            while waiting:
-                finished, waiting = wait(waiting, LOOK)
-                for _ in finished:
-                    advance(1)
-        finally:
-            options.stop.set()
-            pool.shutdown(cancel_futures=True)
-    rows = _without_helpers(jobs, [future.result() for future in futures])
+def grade_all(paths: list[str], options: Options, own: list[str]) -> list[Grade]:
+    """Each path is a solution or a class. `own` are the teacher's files, which are no student's."""
+
+    def work(job: str | Student) -> Grade:
+        row = _row(job, options)
+        advance(1)
+        return row
+
+    with scratch_folder() as scratch:
+        jobs: list[str | Student] = []
+        for n, path in enumerate(paths):
+            jobs += students_in(path, Path(scratch, str(n)), own) if is_class(path) else [path]
+        with progress("Grading", len(jobs)) as advance:
+            rows = _without_helpers(jobs, threads.map_in_threads(work, jobs))
     return [row.weighed(options.points) for row in _out_of_the_class_s_maximum(rows)]
 
 
@@ -66,7 +64,7 @@ def _student(student: Student, options: Options) -> Grade:
     (name, first), *others = student.uploads.items()
     if not others and name == first.name and is_source(name) and first.is_file():
         return _file(str(first), student.file, options)  # in place, so that it can load a neighbour
-    with tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         copier = Copier(STUDENT_BYTES)
         for name, path in student.uploads.items():
             copier.copy(path, Path(scratch, safe_name(name)), f"{student.home}/{path.name}")

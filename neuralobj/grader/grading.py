@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import Event
 
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.text_files import FilePath, check_path, read_text
@@ -33,7 +32,6 @@ class Options:
     timeout: float
     points: Mapping[str, float]
     strict: bool
-    stop: Event = field(default_factory=Event)  # set when the user has given up
 
     def __post_init__(self) -> None:
         if self.has_program == (self.run is not None):
@@ -74,7 +72,7 @@ def grade(
     """
     options = Options(program is not None, with_file, run, net, timeout, points or {}, strict)
     if run is not None:
-        return Grade(run, ports.mark_port(run, net, timeout)).weighed(options.points)
+        return ports.grade_port(run, net, timeout).weighed(options.points)
     with errors_at(path := check_path(program)):
         if is_class(path):
             raise InputError("this is a class, which the command `neuralobj grade` marks")
@@ -101,7 +99,7 @@ def likely_parts(path: str, text: str = "") -> Iterable[str]:
 
 def _mark_as(language: Language, path: str, text: str, options: Options) -> Grade:
     files = [check_path(options.with_file), path] if options.with_file else [path]
-    with closing(Solution(language, files, NAMES, options.timeout, options.stop)) as solution:
+    with closing(Solution(language, files, NAMES, options.timeout)) as solution:
         solution.start_part()
         defined = frozenset(filter(solution.arities.get, NAMES))
         is_lisp, is_scheme = bool(defined - HELPERS - {scheme.FACTORY}), scheme.FACTORY in defined

@@ -14,7 +14,7 @@ from neuralobj import kernel
 from neuralobj.checker.asking import Program
 from neuralobj.checker.crashes import ending
 from neuralobj.checker.result import Cause
-from neuralobj.grader.marks import Crashed, Fault, Missing, Part, judged
+from neuralobj.grader.marks import Crashed, Fault, Grade, Missing, Part, judged
 from neuralobj.grader.values import TOLERANCE, is_near, shown, small_case
 from neuralobj.kernel import Example, Matrix, Vector
 from neuralobj.programs import process, protocol
@@ -85,10 +85,11 @@ def parts_of(net: str | None) -> list[str]:
     return [f"{its}/{step}" for its in STEPS if net in (None, its) for step in STEPS[its]]
 
 
-def mark_port(command: str, net: str | None, timeout: float) -> list[Part]:
+def grade_port(command: str, net: str | None, timeout: float) -> Grade:
     program = Program(split_command(command), timeout)
     judges = {its: Judge(program, its) for its in STEPS}
-    return [judges[its].mark(step) for its, step in (name.split("/") for name in parts_of(net))]
+    steps = (name.split("/") for name in parts_of(net))
+    return Grade(command, [judges[its].mark(step) for its, step in steps])
 
 
 class Judge:

@@ -18,10 +18,8 @@ A form that runs away or ends the process is cut short: we start again, and leav
 import json
 import os
 import re
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from threading import Event
 from typing import Any
 
 from neuralobj.checker.crashes import ending, quoted
@@ -29,7 +27,7 @@ from neuralobj.data.text_files import read_text
 from neuralobj.errors import InputError, counted, listed, one_line, shorten
 from neuralobj.grader.languages import BY_SUFFIX, Language, NotGraded
 from neuralobj.grader.marks import Crashed, Fault, Misshapen, Missing
-from neuralobj.programs.process import OverLimit, Process
+from neuralobj.programs.process import OverLimit, Process, scratch_folder
 
 StandIns = Mapping[str, Callable[..., Any]]
 Form = tuple[int, str]  # its place in its file, and how it starts
@@ -47,14 +45,13 @@ class Solution:
     files: list[str]  # the solution, after the teacher's file if there is one
     names: list[str]  # of the functions to look for
     timeout: float
-    stop: Event
 
     def __post_init__(self) -> None:
         self.files = list(map(os.path.abspath, self.files))
         self.loaded: list[str] = []  # those files, and the ones that they load
         self.arities: dict[str, list[int] | None] = {}  # of the names, once it has loaded
         self.printed = ""  # by the latest call
-        self._scratch = tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True)
+        self._scratch = scratch_folder()
         self._process: Process | None = None
         self._open_forms: list[Form] = []  # several, while one loads a file
         self._troubles: dict[Form, str] = {}  # what became of the forms that did not finish
@@ -89,7 +86,7 @@ class Solution:
     def _load(self) -> None:
         self.loaded, self._open_forms, self.arities = [], [], {}
         command = self.language.command()
-        self._process = Process(command, DRIVER_TIMEOUT, self._scratch.name, self.stop)
+        self._process = Process(command, DRIVER_TIMEOUT, self._scratch.name)
         try:
             self.arities = dict(zip(self.names, self._answer([self.names, self.files], {})))
         except (Fault, OverLimit) as end:

@@ -41,6 +41,7 @@ def students_in(path: str, scratch: Path, others: list[str]) -> list[Student]:
     top = Path(path).resolve()
     if not top.is_dir():
         top = scratch
+        top.mkdir()
         Copier(CLASS_BYTES).unpack(Path(path), top)
     entries, own = [top], [Path(other).resolve() for other in others]
     while len(entries) == 1 and entries[0].is_dir() and not MOODLE.fullmatch(entries[0].name):

@@ -6,6 +6,7 @@ processor. So a busy machine makes it slower, and changes no result.
 
 import queue
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from contextlib import closing, suppress
 from io import BufferedReader
 from typing import NamedTuple
 
+from neuralobj.engine import threads
 from neuralobj.programs import limits
 
 LOOK = 0.25  # seconds between looks at the limits
@@ -22,14 +24,14 @@ class OverLimit(Exception):
     """Its text says which limit the program passed."""
 
 
-class Stopped(Exception):
-    """The user has given up."""
-
-
 class Finished(NamedTuple):
     output: str
     errors: str
     status: int  # below 0 for a signal
+
+
+def scratch_folder() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="neuralobj-", ignore_cleanup_errors=True)
 
 
 def run(command: list[str], text: str, timeout: float) -> Finished:
@@ -45,13 +47,7 @@ class Process:
     Given a scratch folder, it runs there, and its standard error is part of its output.
     """
 
-    def __init__(
-        self,
-        command: list[str],
-        timeout: float,
-        scratch: str | None = None,
-        stop: threading.Event | None = None,
-    ) -> None:
+    def __init__(self, command: list[str], timeout: float, scratch: str | None = None) -> None:
         self._popen = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -63,7 +59,6 @@ class Process:
             creationflags=limits.CREATION_FLAGS,
         )
         self._family = limits.Family(self._popen.pid, limits_files=bool(scratch))
-        self._stop = stop or threading.Event()
         self._looked, self._computed = time.monotonic(), 0.0
         self.allow(timeout)
         self._input: queue.SimpleQueue[str | None] = queue.SimpleQueue()
@@ -119,8 +114,7 @@ class Process:
                 self._family.end()  # a child of its own holds the pipe open
 
     def _check_limits(self, waited: float) -> None:
-        if self._stop.is_set():
-            raise Stopped
+        threads.stop_if_asked()
         if self._printed > limits.OUTPUT:
             raise OverLimit(f"It was stopped after printing {limits.OUTPUT // 2**20} MB.")
         now = time.monotonic()

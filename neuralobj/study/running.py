@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from neuralobj import engine
 from neuralobj.data.folds import split
 from neuralobj.data.settings import check_size
-from neuralobj.engine import Advance
+from neuralobj.engine import Advance, threads
 from neuralobj.errors import counted, warn
 from neuralobj.extras.progress import progress
 from neuralobj.study.training import Recipe
@@ -48,16 +48,19 @@ def run(
     """For each recipe, a result for each item, which is one fit. `work` takes a few at a time."""
     seconds = len(items) * sum(_plain_seconds(table, recipe) for recipe in recipes)
     is_compiled, fits = engine.can_compile(), len(recipes) * len(items)
-    if executor is SPARE_CORES and (is_compiled or seconds < WORTH_PROCESSES or engine.cores() < 2):
+    if executor is SPARE_CORES and (
+        is_compiled or seconds < WORTH_PROCESSES or threads.cores() < 2
+    ):
         executor = None
-    _announce(table, fits, seconds, min(fits, engine.cores()) if is_compiled or executor else 1)
+    _announce(table, fits, seconds, min(fits, threads.cores()) if is_compiled or executor else 1)
     jobs = []
     for recipe in recipes:
         size = LANES if recipe.plain and is_compiled else 1
         # Even batches, since a small last one would have narrower lanes compiled just for itself.
         parts = split(len(items), math.ceil(len(items) / size))
         jobs += [partial(work, recipe, items[part.start : part.stop]) for part in parts]
-    each: Any = engine.map_side_by_side if jobs[1:] else map  # a lone job shares out its nets
+    # Only compiled code gains by threads, and a lone job shares out its nets among them.
+    each: Any = threads.map_in_threads if is_compiled and jobs[1:] else map
     with progress(label, fits) as advance:
         done = _run_elsewhere(jobs, executor, advance) if executor else []
         done += each(lambda job: job(advance), jobs[len(done) :])

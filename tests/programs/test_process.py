@@ -13,9 +13,10 @@ import pytest
 from support import environment
 
 from neuralobj import InputError
+from neuralobj.engine import threads
 from neuralobj.programs import limits
 from neuralobj.programs.command import split_command
-from neuralobj.programs.process import OverLimit, Process, Stopped, run
+from neuralobj.programs.process import OverLimit, Process, run
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and ps")
 
@@ -94,11 +95,25 @@ def test_only_files_from_a_scratch_folder_are_limited(tmp_path):
         assert "File too large" in process.finish().output
 
 
-def test_the_user_may_give_up():
-    stop = threading.Event()
-    with closing(Process(python("input()"), 2, stop=stop)) as process, pytest.raises(Stopped):
-        stop.set()
-        process.read_to("never")
+def test_a_failure_beside_it_calls_it_off(monkeypatch):
+    started, ended = threading.Event(), []
+
+    def work(code):
+        if code is None:
+            started.wait()
+            raise ZeroDivisionError
+        with closing(Process(python(code), 20)) as process:
+            started.set()
+            try:
+                process.read_to("never")
+            except BaseException as end:
+                ended.append(type(end))
+                raise
+
+    monkeypatch.setattr(threads, "cores", lambda: 2)
+    with pytest.raises(ZeroDivisionError):
+        threads.map_in_threads(work, ["input()", None])
+    assert ended == [threads._Stopped]
 
 
 def test_waiting_for_a_processor_is_not_counted(monkeypatch):

@@ -50,7 +50,7 @@ def test_a_dask_cluster_gives_the_same_numbers():
 def two_cores(monkeypatch):
     monkeypatch.setenv("NEURALOBJ_ENGINE", "python")
     monkeypatch.setattr(running, "WORTH_PROCESSES", 0)
-    monkeypatch.setattr(running.engine, "cores", lambda: 2)
+    monkeypatch.setattr(running.threads, "cores", lambda: 2)
 
 
 def test_a_long_command_in_plain_python_takes_every_core(cli, monkeypatch, two_cores):
@@ -83,9 +83,9 @@ from neuralobj.study import running
 
 multiprocessing.set_start_method("spawn")
 signal.signal(signal.SIGINT, signal.default_int_handler)
-running.engine.cores = lambda: 2
+running.threads.cores = lambda: 2
 Future.result = lambda _: os.kill(os.getpid(), signal.SIGINT)
-cli.main(["evaluate", "xor", "--plain", "--epochs", "100000000"])
+raise SystemExit(cli.main(["evaluate", "xor", "--plain", "--epochs", "100000000"]))
 """
 
 
@@ -105,7 +105,7 @@ def test_long_and_large_runs_say_so(monkeypatch, capsys, has_extra):
         return capsys.readouterr().err
 
     monkeypatch.setattr(running.engine, "can_compile", lambda: has_extra)
-    monkeypatch.setattr(running.engine, "cores", lambda: 1)
+    monkeypatch.setattr(running.threads, "cores", lambda: 1)
     assert announced(1) == ""
     monkeypatch.setattr(running, "BYTES_A_NUMBER", 10**9)
     said = announced(50_000)
