@@ -1,7 +1,6 @@
 """compare: does this setting help, and which is best?"""
 
 import math
-import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from statistics import median
 from typing import Any
 
 from neuralobj import generator, limits
-from neuralobj.data.datasets import NAMES, PUBLISHED, Example, dataset
+from neuralobj.data.datasets import Example
 from neuralobj.data.examples import check_reachable, read_examples, to_python
 from neuralobj.data.settings import check_bool, check_int, check_seed
 from neuralobj.engine import Advance
@@ -21,10 +20,9 @@ from neuralobj.study import intervals, plots, reports, training
 from neuralobj.study.evaluation import Evaluation, cross_validate
 from neuralobj.study.folds import all_folds, check_k, cut
 from neuralobj.study.intervals import CHANCE, Difference
-from neuralobj.study.problem import Data, load
+from neuralobj.study.problem import Data, is_examples, load, read_table
 from neuralobj.study.running import run
 from neuralobj.study.training import PLAIN, Course, Recipe, recipe_for
-from neuralobj.tables.frames import is_frame, is_pair
 from neuralobj.tables.sheet import ColumnName
 from neuralobj.tables.table import Table
 
@@ -50,8 +48,10 @@ def compare(
     settings = training.settings_in(keywords)
     combinations = _combinations(settings if plain is None else {"plain": plain, **settings})
     seed, runs = check_seed(seed), check_int("runs", runs, 1, limits.NETS)
-    examples = _examples_as_given(data) if k is None else []
-    table = load(examples or data, target, task, keywords)
+    examples: list[Any] = []
+    if k is None and is_examples(data):  # which go to the net as they are, as in net_build
+        data = examples = list(read_table(data, target, {}))
+    table = load(data, target, task, keywords)
     recipes = [recipe_for(table, c.pop("plain", True), c) for c in map(dict, combinations)]
     if k is not None:
         k = check_k(table, k)
@@ -77,14 +77,6 @@ def _combinations(settings: Settings) -> list[Settings]:
     if (count := math.prod(map(len, choices.values()))) > limits.COMBINATIONS:
         raise InputError(f"{count:,} combinations are more than the limit of {limits.COMBINATIONS}")
     return [dict(zip(choices, values)) for values in product(*choices.values())]
-
-
-def _examples_as_given(data: Any) -> list[Any]:
-    """Examples go to the net as they are, as in net_build. A file or a table gives none."""
-    if isinstance(data, str) and data in NAMES and data not in PUBLISHED:
-        data = dataset(data)
-    is_table = isinstance(data, str | os.PathLike | Table) or is_frame(data) or is_pair(data)
-    return [] if is_table else list(Table.from_examples(data))
 
 
 def _scaled_examples(table: Table) -> list[Example]:

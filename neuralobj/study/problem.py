@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
-from neuralobj.data.datasets import NAMES
+from neuralobj.data.datasets import NAMES, PUBLISHED
 from neuralobj.data.examples import ExampleData, is_number
 from neuralobj.data.text_files import check_path
 from neuralobj.errors import InputError, counted
@@ -29,7 +29,7 @@ def load(data: Data, target: ColumnName, task: str | None, keywords: Mapping[str
     if task not in (None, "classes", "numbers"):
         raise InputError(f"task must be classes or numbers, not {task!r}")
     options = {name: x for name, x in keywords.items() if name in Options.__annotations__}
-    table = _table(data, target, cast(Options, options))
+    table = read_table(data, target, cast(Options, options))
     known = [n for n, value in enumerate(table.targets[0].values) if value is not None]
     if len(known) < len(table):
         note = f"Left out {counted(len(table) - len(known), 'row')} whose target is empty, ? or NA."
@@ -42,18 +42,25 @@ def load(data: Data, target: ColumnName, task: str | None, keywords: Mapping[str
     return _with_task(table, task)
 
 
-def _table(data: Any, target: ColumnName, options: Options) -> Table:
-    is_pasted = isinstance(data, str) and data.lstrip()[:1] in ("(", "'", ";")
+def is_examples(data: Data) -> bool:
+    """Whether they are a net's own inputs and targets, and no table in other units."""
+    if isinstance(data, str) and not os.path.exists(check_path(data)):
+        is_pasted = data.lstrip()[:1] in ("(", "'", ";")
+        return is_pasted or (data in NAMES and data not in PUBLISHED)
+    return not (isinstance(data, str | os.PathLike | Table) or is_frame(data) or is_pair(data))
+
+
+def read_table(data: Any, target: ColumnName, options: Options) -> Table:
     if isinstance(data, str) and data in NAMES:
         table = built_in_table(data)
-    elif isinstance(data, str | os.PathLike) and os.path.exists(check_path(data)):
-        return read_data(data, target=target, **options)
-    elif isinstance(data, str | os.PathLike) and not is_pasted:
+    elif isinstance(data, Table):
+        table = data
+    elif is_examples(data):
+        table = Table.from_examples(data)
+    elif isinstance(data, str | os.PathLike) and not os.path.exists(check_path(data)):
         raise InputError(f"{data}: no such file, nor one of {', '.join(NAMES)}")
-    elif is_frame(data) or is_pair(data):
-        return read_data(data, target=target, **options)
     else:
-        table = data if isinstance(data, Table) else Table.from_examples(data)
+        return read_data(data, target=target, **options)
     refuse_options(options, "data that are already read")
     if target not in (None, table.targets[0].name):
         raise InputError("these data already have their target; only a table file takes one")

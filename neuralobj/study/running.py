@@ -48,11 +48,10 @@ def run(
     """For each recipe, a result for each item, which is one fit. `work` takes a few at a time."""
     seconds = len(items) * sum(_plain_seconds(table, recipe) for recipe in recipes)
     is_compiled, fits = engine.can_compile(), len(recipes) * len(items)
-    if executor is SPARE_CORES and (
-        is_compiled or seconds < WORTH_PROCESSES or threads.cores() < 2
-    ):
+    cores = threads.cores()
+    if executor is SPARE_CORES and (is_compiled or seconds < WORTH_PROCESSES or cores < 2):
         executor = None
-    _announce(table, fits, seconds, min(fits, threads.cores()) if is_compiled or executor else 1)
+    _announce(table, fits, seconds, min(fits, cores) if is_compiled or executor else 1)
     jobs = []
     for recipe in recipes:
         size = LANES if recipe.plain and is_compiled else 1

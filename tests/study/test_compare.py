@@ -182,3 +182,11 @@ def test_examples_go_to_the_net_as_they_are_with_its_bias():
     (row,) = compare(data, bias=-2, epochs=200, runs=1, seed=5).as_dict()["rows"]
     assert row["median_error"] == pytest.approx(net("error", data) / 2)
     assert row["solved"] == 1  # a target of 0.5 cannot be nearer than 0.5, and does not count
+
+
+def test_examples_are_taken_as_they_are_in_any_form(write):
+    text, pairs = "((#(0 0) #(0)) (#(0 5) #(1)))", [((0, 0), (0,)), ((0, 5), (1,))]
+    for data in (text, pairs, iter(pairs)):
+        assert compare(data, runs=1, epochs=1).examples == pairs
+    scaled = [((0.5, 0.1), (0.1,)), ((0.5, 0.9), (0.9,))]
+    assert compare(write(text, "data.scm"), runs=1, epochs=1).examples == scaled
