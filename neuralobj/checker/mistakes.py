@@ -91,6 +91,9 @@ it = it.form("uses s(o) * (1 - s(o)) as the derivative",
              deltas=with_slope(lambda o: sigmoid(o) * (1 - sigmoid(o))))
 add(it, *in_each_layer(it))
 
+it = Mistake("flipped-sigmoid", BOTH, "forward", "use 1 / (1 + exp(-u))")
+add(it.form("leaves the minus out of the sigmoid", sum=lambda u: -u))
+
 it = Mistake("recomputed-output", BOTH, "update",
              "compute the outputs and deltas once for each example, then change all the weights")
 add(it.form("recomputes the output after each single weight changes",
@@ -168,7 +171,18 @@ it = it.form("leaves the input out of the update", x=lambda x: [1.0] * len(x))
 add(it, *in_each_layer(it))
 
 it = Mistake("frozen-bias", TWO, "update", "update V's first column like the others")
-add(it.form("never changes the bias weights", x=lambda x: [0.0, *x[1:]])._replace(layers=(HIDDEN,)))
+add(it.form("never changes the bias weights",
+            turns=lambda turns, *_: [(rows, [k for k in columns if k]) for rows, columns in turns],
+            )._replace(layers=(HIDDEN,)))
+
+# These show only in a session that goes on after a trace.
+it = Mistake("trace-learns", BOTH, "trace", "trace a copy of the weights and of the generator")
+AFTER_A_TRACE = [
+    it.form("keeps what a trace learns", traced=lambda _, new: new),
+    it.form("keeps what a trace learns", traced=lambda old, new: new._replace(random=old.random)),
+    it.form("lets a trace draw from the net's generator",
+            traced=lambda old, new: old._replace(random=new.random)),
+]
 
 it = Mistake("approximate", BOTH, "forward",
              "keep every digit, and compute the sigmoid with exp")
@@ -188,4 +202,4 @@ ROUGH = it.form(
     "computes the sigmoid only roughly: its outputs are within {}, but off even before training")
 # fmt: on
 
-IDS = list(dict.fromkeys(mistake.id for mistake in [*CATALOGUE, ROUGH]))
+IDS = list(dict.fromkeys(mistake.id for mistake in [*CATALOGUE, *AFTER_A_TRACE, ROUGH]))

@@ -14,7 +14,7 @@ from neuralobj.programs.protocol import flat
 
 REMEMBERED = 5000  # trainings, and ports
 SETTING_UP = 0.0015  # seconds for one training, besides its updates
-OUTSIDE_THE_RULE = {"start", "shape", "i", "order", "epochs", "given_rate", "error"}
+OUTSIDE_THE_RULE = {"start", "shape", "i", "order", "epochs", "given_rate", "error", "traced"}
 
 _port = lru_cache(REMEMBERED)(Port)
 
@@ -54,8 +54,12 @@ class Replayer:
                     self._trained.clear()
                 nets[step.net] = self._trained.get(key) or _trained(port, net, examples, right)
                 self._trained[key] = nets[step.net]
+            elif step.message == "test" and examples:
+                yield from _tested(port, net, examples)
             elif examples:
-                yield from (_tested if step.message == "test" else _traced)(port, net, examples)
+                blocks, learned = _traced(port, net, examples)
+                nets[step.net] = port.edit("traced", net, learned)
+                yield from blocks
             elif step.message == "weights" and step.is_displayed:
                 yield flat(net.weights)
 
@@ -113,9 +117,12 @@ def _tested(port: Port, net: Net, examples: Examples) -> list[Vector]:
     return [list(chain(*rows)), [port.edit("error", error, len(rows), len(rows[0]))]]
 
 
-def _traced(port: Port, net: Net, examples: Examples) -> Iterator[Vector]:
-    matrices, lesson = net.matrices, _lesson(port, net, examples, 1, [net.random])
+def _traced(port: Port, net: Net, examples: Examples) -> tuple[list[Vector], Net]:
+    """The lines of a trace, and the copy of the net as the trace leaves it."""
+    matrices, random, blocks = net.matrices, [net.random], []
+    lesson = _lesson(port, net, examples, 1, random)
     for i, c in lesson.pairs():
         matrices, found = port.update(matrices, i, c, port.edit("given_rate", net.rate))
-        yield from [*found.values(), *(flat([w]) for w in reversed(matrices[: port.depth]))]
-    yield from [[]] * 4 * port.depth * (len(examples.rows) - len(lesson.rows))  # those it skips
+        blocks += [*found.values(), *(flat([w]) for w in reversed(matrices[: port.depth]))]
+    blocks += [[]] * 4 * port.depth * (len(examples.rows) - len(lesson.rows))  # those it skips
+    return blocks, net.after(1, matrices, random[0])

@@ -8,7 +8,7 @@ from neuralobj.checker import mistakes as known
 from neuralobj.checker.findings import Finding, fit
 from neuralobj.checker.mistakes import EPOCHS, MOMENTUM, RATE, START
 from neuralobj.checker.port import Mistake, Mistakes
-from neuralobj.checker.reference import VALUE, Reference, Slot
+from neuralobj.checker.reference import TRACE, VALUE, Reference, Slot
 from neuralobj.checker.replay import OverBudget, Replayer
 from neuralobj.checker.solver import solve
 from neuralobj.kernel import Vector
@@ -50,6 +50,8 @@ class Search:
         self.possible = [m for m in known.CATALOGUE if depths & {*m.depths} and m.part != "error"]
         self.fixed = [mistake for mistake in self.possible if not mistake.needs_value]
         self.off_by_one = known.ONE_MORE.at(self.epochs + 1) + known.ONE_FEWER.at(self.epochs - 1)
+        has_trace = any(slot.kind == TRACE for slot in self.slots)
+        self.always_tried = (known.AFTER_A_TRACE if has_trace else []) + self.off_by_one
 
     def fits(self, mistakes: Mistakes, seen: Seen) -> bool:
         """Whether the replay gives the numbers that were seen, however long it takes."""
@@ -61,8 +63,9 @@ class Search:
         return all(fit(seen[slot], numbers) for slot, numbers in blocks if slot in seen)
 
     def miscounts(self, seen: Seen) -> list[Mistakes]:
-        """One epoch too many or too few, which is tried whatever the budget."""
-        return [(mistake,) for mistake in self.off_by_one if self.fits((mistake,), seen)]
+        """One epoch too many, as a trace may add, or too few. It is tried whatever the budget."""
+        fitting = [mistake for mistake in self.always_tried if self.fits((mistake,), seen)]
+        return list({mistake.id: (mistake,) for mistake in fitting}.values())
 
     def causes(
         self, seen: Seen, stated: Sequence[int], effort: int, suspects: Iterable[Mistakes] = ()
@@ -155,7 +158,7 @@ class Search:
             for each in chain(*seen.values())
             if each.miss > each.slack and not (each.value in STUCK and len(mistakes) > 1)
         }
-        listed = {*self.fixed, *self.off_by_one, *known.APPROXIMATIONS}
+        listed = {*self.fixed, *self.always_tried, *known.APPROXIMATIONS}
         chosen = sum(_digits(m.value or 0) + DIGITS_A_VALUE for m in mistakes if m not in listed)
         needed = DIGITS_A_MISTAKE * len(mistakes) + chosen + DIGITS_TO_SPARE
         return sum(explained.values()) >= needed

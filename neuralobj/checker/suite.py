@@ -132,8 +132,11 @@ def _sessions_at(place: FilePath, built_in: dict[str, Path]) -> list[tuple[str, 
     if not path.exists():
         raise InputError(f"{name}: no such file or folder, nor a session that --list shows")
     if not path.is_dir():
-        if path.suffix.lower() == ".txt":
-            raise InputError(f"{name}: that is a golden's name; give the .scm session beside it")
+        if path.suffix.lower() != ".scm":
+            advice = "if it is part of the command, put that in quotes"
+            if path.suffix.lower() == ".txt":
+                advice = "give the one beside that golden"
+            raise InputError(f"{name}: a session's name ends in .scm; {advice}")
         return [(str(path), path)]
     found = [p for p in path.iterdir() if p.suffix.lower() == ".scm" and p.name[0] != "."]
     if not found:

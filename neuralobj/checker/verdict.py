@@ -28,6 +28,9 @@ FEWEST_DECIMALS = 5  # in some number
 FEWEST_OF_A_KIND = 3  # in some output, and in some error
 LARGE_DRIFT = 1e-4  # a difference that could hide a mistake, even where rounding could cause it
 
+_WORDS = re.compile(r"[^\W\d]{2,}|\d+(?= epochs)")
+_OUR_WORDS = re.compile("Network outputs|Trained network|Trace of the next|State: ")
+
 
 def check(
     session: FilePath, output: str, *, tolerance: float | None = None, strict: bool = False
@@ -84,7 +87,7 @@ class Checker:
             return True
         is_right, taken = result.verdict == "equivalent", read_layout(self.reference, golden).taken
         is_whole = len(taken) == len(self.reference.slots)
-        if _has_other_steps(golden, self.reference.text):
+        if _is_out_of_date(golden, self.reference.text):
             is_right = is_whole = False
         for slot, numbers in taken.items() if is_whole else ():
             slot.texts = [number.text for number in numbers]
@@ -159,14 +162,12 @@ class Checker:
         return Result("equivalent", wording.equivalent(found), notes=notes)
 
 
-def _has_other_steps(golden: str, ours: str) -> bool:
-    """A port may print more than its session asks for. A golden that does is out of date."""
-    their_epochs, our_epochs = (re.findall(r"for (\d+) epochs", text) for text in (golden, ours))
-    return (
-        len(NUMBER.findall(golden)) > len(NUMBER.findall(ours))
-        or their_epochs not in ([], our_epochs)
-        or golden.count("Bad operation") != ours.count("Bad operation")
-    )
+def _is_out_of_date(golden: str, ours: str) -> bool:
+    """A port may print more numbers than its session asks for, and other words. A golden may not,
+    unless all its words are another program's."""
+    has_other_words = _WORDS.findall(golden) != _WORDS.findall(ours)
+    has_more_numbers = len(NUMBER.findall(golden)) > len(NUMBER.findall(ours))
+    return has_more_numbers or (has_other_words and bool(_OUR_WORDS.search(golden)))
 
 
 def _doubts(found: Findings, search: Search, fewest: int, advice: str) -> Iterator[str]:

@@ -131,8 +131,10 @@ def unexplained(found: Findings, search: Search, advises: bool) -> Result:
     """For an output that no mistake fits: what is known all the same."""
     reference, strays, first = found.reading.reference, found.reading.strays, found.misses[0]
     is_far = max(each.miss for each in found.misses) > 0.1**SAME_TO
-    if is_far and (result := _out_of_place(reference, [*found.numbers, *strays])) is not None:
-        return result
+    if is_far and found.reading.text and first.slot.kind != TRACE:  # it chose its own layout
+        misplaced = _out_of_place(reference, [*found.numbers, *strays])
+        if misplaced is not None:
+            return misplaced
     if first is found.all[-1] and first.slot.texts[first.place].startswith(first.number.text):
         return different(found, "The last is too short, as if the output were cut off.")
     said = "The search of known mistakes found no cause."
@@ -150,8 +152,6 @@ def _where_to_look(found: Findings, advises: bool) -> str:
     if slot is None:
         return "The outputs are right, so look at how the error is computed."
     earlier = list(takewhile(lambda other: other is not slot, found.reading.taken))
-    if earlier and earlier[-1].kind == TRACE and earlier[-1].step is not slot.step:
-        return "It is right up to the end of a trace, which must leave the net as it was."
     shuffle = " If unshuffled sessions pass, look at the generator." if slot.net.shuffled else ""
     if slot.kind == TRACE:
         return f"Look at how that quantity is computed.{shuffle}"
@@ -178,18 +178,21 @@ def equivalent(found: Findings) -> str:
     last_digits = "other last digits, as from another order of multiplication or another exp"
     ways = {
         "the Lisp assignment's halved error": found.halved,
-        "decimals for fractions": any("/" in old and "/" not in x.text for x, old in changed),
-        "no zero before the point": any(x.text.lstrip("+-")[0] == "." for x, _ in changed),
-        "another exponent notation": any(_ending(x.text) != _ending(old) for x, old in changed),
         "single precision": found.needs_singles,
         f"rounding to {decimals} decimals": rounded and not found.has_drifted,
         last_digits: has_other_digits and not found.needs_singles,
-        "decimal commas": text and most_decimals(found.numbers) and not re.search(r"\.\d", text),
-        "other brackets or separators": text and text.count("#(") != reference.text.count("#("),
-        "other wording": text and _WORD.findall(text) != _WORD.findall(reference.text),
-        "REPL prompts": has_prompts(text),
         f"a tolerance of {tolerance or 0:g}": tolerance is not None,
     }
+    of_a_transcript = {  # and not of the protocol's answers
+        "decimals for fractions": any("/" in old and "/" not in x.text for x, old in changed),
+        "no zero before the point": any(x.text.lstrip("+-")[0] == "." for x, _ in changed),
+        "another exponent notation": any(_ending(x.text) != _ending(old) for x, old in changed),
+        "decimal commas": most_decimals(found.numbers) and not re.search(r"\.\d", text),
+        "other brackets or separators": text.count("#(") != reference.text.count("#("),
+        "other wording": _WORD.findall(text) != _WORD.findall(reference.text),
+        "REPL prompts": has_prompts(text),
+    }
+    ways |= of_a_transcript if text else {}
     named = [way for way, applies in ways.items() if applies] or ["another way of printing them"]
     absent = {str(slot.quantity): 1 for slot in reference.slots if slot not in found.reading.taken}
     left_out = f" The trace leaves out {listed(list(absent))}." if absent else ""

@@ -121,7 +121,10 @@ def read_vectors(
 def read_pairs(data: Any) -> tuple[list[Any], list[Any]]:
     """The inputs and the targets of some examples, not yet looked into."""
     if isinstance(data, str) and data.replace("-", "").isidentifier():
-        raise InputTypeError(f"expected examples, such as dataset({data!r}), not a name")
+        raise InputTypeError(
+            f"expected examples, not the name {data!r}; a variable takes no quotes, and"
+            " dataset(name) gives a built-in data set"
+        )
     if data is None:
         raise InputTypeError("expected examples after the message, as in N('train', data)")
     pairs = as_list(parse_if_text(data), "examples, as (inputs, targets) pairs")
@@ -130,13 +133,14 @@ def read_pairs(data: Any) -> tuple[list[Any], list[Any]]:
         hint = "; a zip or a generator serves only once, so keep list(zip(X, y))" * is_spent
         raise InputError(f"there are no examples{hint}")
     if not (set(map(type, pairs)) <= _LISTS and set(map(len, pairs)) == {2}):
+        wanted = "an (inputs, targets) pair, such as ([0, 1], [1])"
         for n, pair in enumerate(pairs):
             with errors_at(f"example {n + 1}"):
-                pairs[n] = as_list(pair, "an (inputs, targets) pair")
+                pairs[n] = as_list(pair, wanted)
                 if len(pairs[n]) != 2:
                     parts = counted(len(pairs[n]), "part")
                     hint = ". For X and y, give list(zip(X, y))" if len(pairs) == 2 else ""
-                    raise InputError(f"has {parts}; expected an (inputs, targets) pair{hint}")
+                    raise InputError(f"has {parts}; expected {wanted}{hint}")
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 

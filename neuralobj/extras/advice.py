@@ -137,6 +137,7 @@ def _other_nets(net: Net, epochs: int) -> Iterator[Trial]:
         yield Trial("another seed", epochs, f"N('reset', seed={seed})")
     wider = {"n_hidden": 2 * net.settings["n_hidden"]}
     ideas: dict[str, Settings] = {
+        "the usual starting weights": {"initial_bounds": _defaults(net.factory)["initial_bounds"]},
         "more hidden units": wider,
         "an output bias": {"output_bias": True},
         "momentum": {"momentum": 0.9},

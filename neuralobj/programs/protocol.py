@@ -1,11 +1,12 @@
 """Talks to a port in any language: words and numbers in, and lines that start with = out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from neuralobj.data.examples import examples_for
-from neuralobj.errors import counted, shorten
+from neuralobj.errors import counted, one_line, shorten
 from neuralobj.extras import state
 from neuralobj.kernel import Example, Matrix, Vector
 from neuralobj.net import Net
@@ -13,6 +14,8 @@ from neuralobj.options import not_at_default
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.reader import parse_number
 from neuralobj.session import Definition, Session, Step
+
+_LIKE_AN_ANSWER = re.compile(r"^[ \t]*=.*\d.*", re.MULTILINE)
 
 
 class Request(NamedTuple):
@@ -140,12 +143,12 @@ def answers_in(output: str, requests: Sequence[Request]) -> list[Answer]:
     """One for each line that the requests ask for."""
     asked = [(request, count) for request in requests for count in request.answers]
     lines = [(n, *found) for n, line in enumerate(output.split("\n"), 1) if (found := _read(line))]
-    if not lines:
-        raise NoAnswers(f"After `{requests[0].text}` it prints no line of = and numbers.")
     if len(lines) != len(asked):
-        raise BadAnswers(
-            f"It gives {counted(len(lines), 'answer')} to {counted(len(asked), 'question')}."
-        )
+        said = f"It gives {counted(len(lines), 'answer')} to {counted(len(asked), 'question')}."
+        unread = (line for line in _LIKE_AN_ANSWER.findall(output) if not _read(line))
+        example = next((f", not `{one_line(line, 60)}`" for line in unread), "")
+        form = f"An answer is a line of = and numbers with spaces between{example}."
+        raise (BadAnswers if lines else NoAnswers)(f"{said} {form}")
     answers = [Answer(request, *line) for (request, _), line in zip(asked, lines)]
     for (request, count), answer in zip(asked, answers):
         if len(answer.numbers) != count:

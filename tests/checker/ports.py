@@ -57,6 +57,7 @@ def port(session, planted):
         return s(o) * (1 - s(o)) if "sigmoid-twice" in planted else o * (1 - o)
 
     def squash(u):
+        u = -u if "flipped-sigmoid" in planted else u
         if planted.get("approximate") == "table":  # 4096 entries from -15 to 15
             return s(int((u + 15) * 4096 / 30 + 0.5) * 30 / 4096 - 15)
         return round(s(u), 3) if planted.get("approximate") == "outputs" else s(u)
@@ -90,7 +91,7 @@ def port(session, planted):
         for j, delta in enumerate(deltas):
             for k, value in enumerate(below):
                 if "recomputed-output" in planted:
-                    now = s(sum(a * b for a, b in zip(net[-1][j], below)))
+                    now = squash(sum(a * b for a, b in zip(net[-1][j], below)))
                     delta = slope(now) * (c[j] - now)
                 change(
                     into, -1, j, k, rate * delta * (1 if "no-input-factor" in planted else value)
@@ -148,7 +149,7 @@ def mistakes_of(session):
     """The names that can be planted in this session's net."""
     both = """batch reversed-order skipped-example epochs learning-rate momentum no-derivative
         sigmoid-twice recomputed-output averaged-error wrong-sign replaced-weights no-input-factor
-        approximate """
+        flipped-sigmoid approximate """
     single = "initial-weights halved-error bias shared-rows"
     two = """w-before-hdelta raw-error last-output-only untransposed bias-value output-bias
         frozen-bias bias-last no-rate"""

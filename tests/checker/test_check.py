@@ -321,7 +321,8 @@ def test_the_short_sessions_reveal_every_mistake(session):
 
 
 def test_every_mistake_in_the_catalogue_is_planted_and_in_the_manual():
-    assert {name for session in SHORT for name in mistakes_of(session)} == set(IDS)
+    planted = {name for session in SHORT for name in mistakes_of(session)}
+    assert planted | {"trace-learns"} == set(IDS)  # which test_suite.py plants in the C port
     manual = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")
     assert [name for name in IDS if f"| `{name}` |" not in manual] == []
 
@@ -336,7 +337,14 @@ def test_pairs_are_named(session, form):
     rng = random.Random(session + form)
     unpaired = ("momentum", "approximate")
     names = [name for name in IDS if name in mistakes_of(session) and name not in unpaired]
-    missed = [("batch", "replaced-weights"), ("recomputed-output", "shared-rows")]
+    missed = [  # each changes one step twice
+        ("batch", "replaced-weights"),
+        ("batch", "no-rate"),
+        ("recomputed-output", "shared-rows"),
+        ("shared-rows", "replaced-weights"),
+        ("last-output-only", "untransposed"),
+        ("flipped-sigmoid", "wrong-sign"),  # and this is the same as weights that start at -1
+    ]
     for pair in rng.sample([pair for pair in combinations(names, 2) if pair not in missed], 5):
         planted = {name: random_mistake(rng, name) for name in pair}
         text = output(session, planted, form)

@@ -87,8 +87,15 @@ def test_strict_words_demand_the_same_doubles_and_skip_exact(built):
     ("old", "new", "session", "said"),
     [
         ("order[n] + 1", "n + 1", "trace-shuffled", "expected 3\n    found    1"),
-        ("net = before;", "before.state = net.state, net = before;", "trace-shuffled", "differ"),
-        ("net = before;", "", "trace-two-outputs", "must leave the net as it was"),
+        (
+            "net = before;",
+            "before.state = net.state, net = before;",
+            "trace-shuffled",
+            "a trace draw",
+        ),
+        ("net = before;", "", "trace-two-outputs", "Likely cause [trace-learns]"),
+        ("net = before;", "net.state = before.state;", "trace-shuffled", "what a trace learns"),
+        ("exp(-sum)", "exp(sum)", "example-1", "Likely cause [flipped-sigmoid]"),
         ("epoch < net.epochs", "epoch <= net.epochs", "example-1", "trains for 1001 epochs"),
         ("total / count", "total", "forward-pass", "Likely cause [averaged-error]"),
         (" * o[j]) * (1 - o[j])", ")", "two-layer-xor", "Likely cause [no-derivative]"),
@@ -131,7 +138,7 @@ def test_a_port_that_reads_sessions():
             "print('= 0.268941 0.398235\\n= 0.300502 0.359398'); raise SystemExit(3)",
             "exited with status 3.",
         ),
-        ("", "empty|no line of = and numbers"),
+        ("", "empty|It gives 0 answers"),
     ],
 )
 def test_a_fault_fails_that_session_and_the_rest_go_on(script, code, said, place):
@@ -148,6 +155,8 @@ def test_a_fault_fails_that_session_and_the_rest_go_on(script, code, said, place
         ("= 0.268941 0.398235", "It gives 1 answer to 2 questions."),
         ("= 0.268941 0.398235\n= 1\n", "with 1 number, not 2."),
         ("= 0.268941 0.398235\n= -NaN +Infinity\n", "found    -NaN"),
+        ("== a ==\n= 0.268941,0.398235\n", "spaces between, not `= 0.268941,0.398235`."),
+        ("= 0.398235 0.268941\n= 0.359398 0.300502", "found    0.398235"),
         ("= 0 0\n= 0 0\n", "FAIL"),
     ],
 )
@@ -195,6 +204,12 @@ def test_a_folder_goes_in_order_of_name(mine):
         ("0.300502122821349", "0.3105021228213", "different", "expected 0.3105021228213\n"),
         ("#(0.300502122821349)\n", "", "different", "b.txt is not what neuralobj prints"),
         (golden("one-update"), "0.268941 0.398235 0.300502 0.359398", "equivalent", "1 passed"),
+        (
+            golden("one-update"),
+            "o .268941 SSE .398235 o .300502 SSE .359398",
+            "equivalent",
+            "",
+        ),
     ],
 )
 def test_the_golden_is_what_counts(mine, old, new, verdict, said):
@@ -213,11 +228,14 @@ def test_the_golden_is_what_counts(mine, old, new, verdict, said):
         ("#:epochs 2", "#:epochs 3", "+Trained network for 3 epochs."),
         ("(N 'test d)\n", "(N 'test d) (N 'tset d)\n", "+ERROR: Bad operation"),
         ("(N 'test d)\n", "(N 'test d) (N 'test d)\n", "+Network outputs before"),
+        ('"done"', '"finished"', "+finished"),
+        ('(displayln "done")', "", "-done"),
     ],
 )
 def test_a_golden_of_other_messages_is_out_of_date(cli, mine, old, new, line):
     session = """(define N (create-neural-net 2 1)) (define d '((#(1 0.5) #(0.9)))) (N 'test d)
-        (N 'train d) (N 'test d) (displayln (N 'weights)) (N 'train d #:epochs 2)"""
+        (N 'train d) (N 'test d) (displayln (N 'weights)) (N 'train d #:epochs 2)
+        (displayln "done")"""
     (mine / "b.scm").write_text(session)
     assert cli("test", mine, "--update")[0] == cli("test", mine)[0] == 0
     (mine / "b.scm").write_text(session.replace(old, new))
@@ -252,7 +270,8 @@ def test_update_writes_nothing_if_a_session_is_bad(cli, mine):
         (["--update", "example-1"], "Racket's"),
         (["--update", TRANSCRIPTS], "Racket's"),
         (["--update", "mine", "--run", f'"{sys.executable}"'], "no --run"),
-        (["--update", "mine/b.txt"], "a golden's name"),
+        (["--update", "mine/b.txt"], "beside that golden"),
+        (["--run", f'"{sys.executable}"', __file__], "put that in quotes"),
         (["absent"], "no such file or folder"),
         (["."], "nothing to test"),
         (["mine", "--skip", "A,b"], "nothing to test"),

@@ -262,3 +262,11 @@ def test_a_proof_is_exact(seed):
 
 def test_nearly_opposite_is_not_enough():
     assert not cancelling([[1, 1], [-1, -1 + 1e-12]])
+
+
+def test_weights_that_start_at_zero_are_cured():
+    N = create_two_layer_net(2, 3, 1, seed=1, initial_bounds=0)
+    N("train", dataset("xor"))
+    best = N("explain", dataset("xor")).advice[0]
+    assert best.code.startswith("N = create_two_layer_net(2, 3, 1, seed=1);")
+    assert best.error < 1e-4

@@ -85,7 +85,7 @@ def test_one_net_alone(graded):
 @pytest.mark.parametrize(
     ("code", "status", "said"),
     [
-        ("print('=== hello ===')", "missing", "no line of = and numbers"),
+        ("print('=== hello ===')", "missing", "It gives 0 answers"),
         ("print('= 1')", "fail", "1 answer to"),
         ("1 / 0", "crashed", "ZeroDivisionError: division by zero"),
     ],
