@@ -6,6 +6,7 @@ from typing import Any
 
 from neuralobj.checker.crashes import ending, quoted
 from neuralobj.checker.port import Mistakes
+from neuralobj.checker.requests import requests_for
 from neuralobj.checker.result import Cause, Result
 from neuralobj.checker.search import ALONE, IN_PAIRS
 from neuralobj.checker.verdict import Checker
@@ -31,7 +32,7 @@ class Program:
     def result(self, checker: Checker, file: FilePath, **terms: Any) -> Result:
         """Of playing the checker's session, which is in that file."""
         session = checker.reference.session
-        requests = protocol.requests_for(session) if self.has_words else []
+        requests = requests_for(checker.reference) if self.has_words else []
         command = [word.replace("{}", os.path.abspath(file)) for word in self.command]
         try:
             finished = process.run(command, protocol.text_of(requests), self.timeout)

@@ -9,6 +9,7 @@ from typing import Any
 from neuralobj.checker.asking import Program
 from neuralobj.checker.reference import Reference, make_reference
 from neuralobj.checker.reports import SuiteResult
+from neuralobj.checker.requests import Inexpressible
 from neuralobj.checker.result import Result
 from neuralobj.checker.search import ALONE, NO_SEARCH
 from neuralobj.checker.verdict import Checker
@@ -17,7 +18,6 @@ from neuralobj.data.text_files import FilePath, check_path, read_text, write_tex
 from neuralobj.data.transcripts import FOLDER, built_in_sessions
 from neuralobj.errors import InputError, errors_at, listed
 from neuralobj.programs.command import split_command
-from neuralobj.programs.protocol import Inexpressible
 from neuralobj.scheme.numbers import inexact
 from neuralobj.session import parse_session
 

@@ -39,5 +39,11 @@ def main(arguments: Namespace) -> int:
                 complaints.append(console.describe(error))
                 results.append(Result("unreadable", complaints[-1], file=file))
             advance(1)
-    write = {"text": as_text, "json": as_json, "csv": as_csv}[arguments.format]
-    return console.finish(results, complaints, write, arguments.format)
+    for complaint in complaints:
+        console.complain(complaint)
+    if results[1:] or not complaints or arguments.format != "text":
+        write = {"text": as_text, "json": as_json, "csv": as_csv}[arguments.format]
+        console.print_result(write(results), arguments.format)
+    if complaints:
+        return console.BAD_INPUT
+    return console.SUCCESS if all(results) else console.FAILURE

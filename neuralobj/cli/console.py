@@ -2,12 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
-from typing import TypeVar
 
 from neuralobj.errors import visible
-
-Result = TypeVar("Result")
 
 SUCCESS, FAILURE, BAD_INPUT = 0, 1, 2
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports these signals
@@ -42,16 +38,3 @@ def print_result(text: str, form: str) -> None:
     elif form == "csv" and os.name == "nt" and not text.isascii():
         text = "\ufeff" + text  # Excel reads accents as UTF-8 only after a byte order mark
     print(text, end="")
-
-
-def finish(
-    results: list[Result], complaints: list[str], write: Callable[[list[Result]], str], form: str
-) -> int:
-    """Print the results for some files, of which a few may not have been read. Gives the status."""
-    for complaint in complaints:
-        complain(complaint)
-    if len(results) > 1 or not complaints or form != "text":
-        print_result(write(results), form)
-    if complaints:
-        return BAD_INPUT
-    return SUCCESS if all(results) else FAILURE

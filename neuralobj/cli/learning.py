@@ -97,15 +97,11 @@ def add_result_arguments(parser: ArgumentParser) -> None:
     add("--format", choices=["text", "json"], default="text")
 
 
-def net_settings(arguments: Namespace) -> dict[str, Any]:
-    given = {name: getattr(arguments, name) for name in SETTINGS}
-    return {name: value for name, value in given.items() if value is not None}
-
-
-def table_options(arguments: Namespace) -> dict[str, Any]:
+def keywords(arguments: Namespace) -> dict[str, Any]:
+    """The net's settings, and the options for reading its table."""
     from neuralobj.tables.sheet import Options
 
-    return {name: getattr(arguments, name) for name in Options.__annotations__}
+    return {name: getattr(arguments, name) for name in [*SETTINGS, *Options.__annotations__]}
 
 
 def measure_and_print(measure: Callable[..., Any], arguments: Namespace) -> int:
@@ -116,8 +112,8 @@ def measure_and_print(measure: Callable[..., Any], arguments: Namespace) -> int:
     if arguments.plot:
         check_picture_path(arguments.plot)  # before the long work, not after it
     names = "target", "task", "k", "runs", "seed", "plain"
-    keywords = {name: getattr(arguments, name) for name in names} | net_settings(arguments)
-    result = measure(arguments.data, executor=SPARE_CORES, **keywords, **table_options(arguments))
+    given = {name: getattr(arguments, name) for name in names}
+    result = measure(arguments.data, executor=SPARE_CORES, **given, **keywords(arguments))
     text = json.dumps(result.as_dict(), indent=2) if arguments.format == "json" else result
     print_result(f"{text}\n", arguments.format)
     if arguments.plot:

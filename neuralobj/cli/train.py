@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from neuralobj.cli.console import SUCCESS
-from neuralobj.cli.learning import add_training_arguments, net_settings, table_options
+from neuralobj.cli.learning import add_training_arguments, keywords
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,8 +19,9 @@ def main(arguments: Namespace) -> int:
 
     check_writable(arguments.save)
     check_replaceable(arguments.save, saved.SAVED_PREDICTOR)
-    table = problem.load(arguments.data, arguments.target, arguments.task, table_options(arguments))
-    recipe = training.recipe_for(table, arguments.plain, net_settings(arguments))
+    given = keywords(arguments)
+    table = problem.load(arguments.data, arguments.target, arguments.task, given)
+    recipe = training.recipe_for(table, arguments.plain, training.settings_in(given))
     seed = check_seed(arguments.seed)
     print(table, flush=True)
     predictor.fit_predictor(table, recipe, seed).save(arguments.save)

@@ -1,19 +1,15 @@
 """Talks to a port in any language: words and numbers in, and lines that start with = out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from neuralobj.data.examples import examples_for
 from neuralobj.errors import counted, one_line, shorten
-from neuralobj.extras import state
 from neuralobj.kernel import Example, Matrix, Vector
-from neuralobj.net import Net
-from neuralobj.options import not_at_default
+from neuralobj.net import Settings
 from neuralobj.scheme.numbers import inexact
 from neuralobj.scheme.reader import parse_number
-from neuralobj.session import Definition, Session, Step
 
 _LIKE_AN_ANSWER = re.compile(r"^[ \t]*=.*\d.*", re.MULTILINE)
 
@@ -31,10 +27,6 @@ class Answer(NamedTuple):
     numbers: Vector
 
 
-class Inexpressible(Exception):
-    """Its text is the part of a session that there are no words for."""
-
-
 class BadAnswers(Exception):
     """Its text says how the answers fail to fit the requests."""
 
@@ -45,6 +37,11 @@ class NoAnswers(BadAnswers):
 
 def new_net(sizes: Sequence[int], rate: float, epochs: int) -> Request:
     return Request(_words("single" if len(sizes) == 2 else "two", *sizes, rate, epochs))
+
+
+def seeded_net(sizes: Sequence[int], settings: Settings) -> Request:
+    names = "learning_rate", "epochs", "initial_bounds", "seed"
+    return Request(_words("seeded", *sizes, *map(settings.get, names), int(settings["shuffle"])))
 
 
 def set_weights(weights: list[Matrix]) -> Request:
@@ -79,60 +76,6 @@ def _with_examples(word: str, examples: Sequence[Example], answers: list[int]) -
 
 def _words(*words: object) -> str:
     return " ".join(map(str, words))
-
-
-def requests_for(session: Session) -> list[Request]:
-    """A port has one net at a time. Nets share nothing, so each takes its turn.
-
-    The session has no 'reset: the checker has put a new net in the place of each.
-    """
-    by_net: dict[int, list[Request]] = {}
-    for n, step in enumerate(session.steps):
-        definition = session.nets[step.net]
-        for request in _sending(definition, step):
-            if step.net not in by_net:
-                by_net[step.net] = [_making(definition)]
-            by_net[step.net].append(request._replace(step=n))
-    requests = list(chain(*by_net.values()))
-    if not any(request.answers for request in requests):
-        raise Inexpressible("a session that prints no results")
-    return requests
-
-
-def _making(definition: Definition) -> Request:
-    net, settings = definition.net, definition.net.settings
-    if not_at_default(settings):
-        raise Inexpressible(f"the options of the net on line {definition.line}")
-    sizes = [settings[name] for name in ("n_in", "n_hidden", "n_out") if name in settings]
-    if not definition.seeded:
-        return new_net(sizes, net.rate, settings["epochs"])
-    chance = settings["initial_bounds"], settings["seed"], int(net.shuffled)
-    return Request(_words("seeded", *sizes, net.rate, settings["epochs"], *chance))
-
-
-def _sending(definition: Definition, step: Step) -> Iterator[Request]:
-    """A message that neither changes the net nor prints its numbers sends nothing."""
-    net, place = definition.net, f"'{step.message} on line {step.line}"
-    match step.message:
-        case "train" | "test" | "trace" if step.options:
-            raise Inexpressible(f"the options of {place}")
-        case "train":
-            yield train(_examples(net, step))
-        case "test":
-            yield test(_examples(net, step))
-        case "trace":
-            yield trace(_examples(net, step), net.weights)
-        case "set-weights":
-            yield set_weights(state.set_weights(net, step.data).weights)
-        case "weights" if step.is_displayed:
-            yield get_weights(net.weights)
-        case _ if step.is_displayed:
-            raise Inexpressible(place)
-
-
-def _examples(net: Net, step: Step) -> list[Example]:
-    inputs, targets, _ = examples_for(net, step.data)
-    return [(i[len(net.bias) :], c) for i, c in zip(inputs.floats, targets.floats)]
 
 
 def text_of(requests: Sequence[Request]) -> str:

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from neuralobj import InputError
+from neuralobj.checker.requests import requests_for
 from neuralobj.checker.verdict import Checker
 from neuralobj.data.text_files import read_stream
 from neuralobj.extras.saving import parse_net
@@ -57,7 +58,7 @@ def output(text):
 
 def answers(text):
     for checker in map(_checker, ("one-update", "trace-single-layer")):
-        requests = protocol.requests_for(checker.reference.session)
+        requests = requests_for(checker.reference)
         with contextlib.suppress(protocol.BadAnswers):
             str(checker.check_answers(protocol.answers_in(text, requests)))
 
