@@ -37,10 +37,8 @@ def crash_in(text: str) -> tuple[int, str] | None:
     backtrace = None
     for (n, line), (_, below) in pairwise([*lines, (0, "")]):
         start = line[:LONGEST_QUOTE]
-        is_weak_sign = _WEAK_SIGNS.search(start) and (
-            backtrace or not _has_a_result(f"{line} {below}")
-        )
-        if is_weak_sign or _SIGNS.search(start):
+        is_weak_sign = _WEAK_SIGNS.search(start)
+        if _SIGNS.search(start) or (is_weak_sign and (backtrace or not _has_a_result(line, below))):
             goes_on = line.endswith((":", ";")) or "debugger invoked" in line
             quote = quoted(f"{line} {below}" if goes_on else line)
             return n, re.sub(r" in thread #<.*?>(?=:)", "", quote)
@@ -58,5 +56,6 @@ def ending(finished: Finished) -> str:
     return f"It {how}: {last_words}" if said else f"It {how}."
 
 
-def _has_a_result(text: str) -> bool:
-    return any(not x.is_whole for line in scan(text[:LONGEST_QUOTE]) for x in line.numbers)
+def _has_a_result(line: str, below: str) -> bool:
+    (both,) = scan(f"{line} {below}"[:LONGEST_QUOTE])
+    return any(not number.is_whole for number in both.numbers)

@@ -112,9 +112,8 @@ class Reader:
             number, skip = self.plain[start], 1
             if (number.starts_line or not chosen) and (table := self._table(slot, start)):
                 (cells, outputs), chosen = table, chosen or table
-                is_even = (
-                    number.line_words == cells[len(cells) // slot.rows % len(cells)].line_words
-                )
+                second_row = cells[len(cells) // slot.rows % len(cells)]
+                is_even = number.line_words == second_row.line_words  # as a heading is not
                 if all(self._is_data(x) or x.is_called("expected") for x in outputs[0]):
                     is_list = is_even and slot.rows > 1 and all(map(self._can_pass, cells))
                     skip = len(cells) if is_list else 1
@@ -208,12 +207,9 @@ class Reader:
         errors = [its[0] for slot, its in taken.items() if slot.kind == ERROR]
         has_labelled_errors = all(error.role == "error" for error in errors)
         errors_to = cache(lambda decimals: {round(error.value, decimals) for error in errors})
-        used, most, later, remarks = (
-            {*self.known, *results},
-            most_decimals(errors),
-            iter(results),
-            [],
-        )
+        used, most = {*self.known, *results}, most_decimals(errors)
+        later = iter(results)  # each of which may be repeated once, in its turn
+        remarks = []
         for number in (number for number in self.plain if number not in used):
             decimals = max(SHORT, min(number.decimals or most, most))
             if _is_minor(number, self.stated):

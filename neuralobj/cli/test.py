@@ -9,19 +9,10 @@ from neuralobj.cli import console
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", metavar="SESSION|FOLDER", nargs="*", help="by default, the built-in suite")
-    add(
-        "--run",
-        metavar="COMMAND",
-        help="a port that follows the protocol; or with {} for the session's path, one that"
-        " prints its transcript",
-    )
-    add(
-        "--skip",
-        metavar="WHAT,...",
-        action="append",
-        default=[],
-        help="sessions by name, or by what they need: two, seed, trace, exact",
-    )
+    port = "a port that follows the protocol, or prints the transcript of the session at {}"
+    add("--run", metavar="COMMAND", help=port)
+    skipped = "sessions by name, or by what they need: two, seed, trace, exact"
+    add("--skip", metavar="WHAT,...", action="append", default=[], help=skipped)
     add("--strict", action="store_true", help="pass identical output only, and show a diff")
     add("--update", action="store_true", help="write each golden from neuralobj")
     add("--list", action="store_true", help="show the sessions, and what each needs")

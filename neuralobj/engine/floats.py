@@ -37,7 +37,7 @@ WORTH_UNROLLING = 500
 FEWEST_IN_A_CALL = 3  # fewer are over before the weights could be packed
 LONGEST_STRETCH = 100_000  # compiled code is given the order of them all at once
 
-MOST_UNROLLED = 10_000  # weights; past this, unrolling takes seconds and gains little
+MOST_UNROLLED = 10_000  # weights; while Python compiles the result, it needs 12 KB for each
 MOST_COUNTED = 1000  # rules and shapes
 
 _failures: list[str] = []  # why compiled code could not be used
@@ -76,10 +76,8 @@ def _what_pays(function: Hashable, shapes: Shapes, count: int) -> tuple[bool, bo
     tally = _tally(function, shapes)
     tally.examples += count
     is_worth_a_call = count >= FEWEST_IN_A_CALL and count * tally.seconds >= WORTH_CALLING
-    return (
-        tally.examples >= WORTH_UNROLLING and tally.weights <= MOST_UNROLLED,
-        tally.examples * tally.seconds >= WORTH_COMPILING and is_worth_a_call,
-    )
+    unroll = tally.examples >= WORTH_UNROLLING and tally.weights <= MOST_UNROLLED
+    return unroll, tally.examples * tally.seconds >= WORTH_COMPILING and is_worth_a_call
 
 
 def _compiled(pays: bool, make: Callable[[Any], Any]) -> Any:

@@ -32,11 +32,9 @@ def draw_weights(axes: Any, net: Net) -> None:
     for x, w in enumerate(weights):
         for row, end in zip(w, heights[x + 1][-len(w) :]):
             for weight, start in zip(row, heights[x]):
-                width = WIDEST_LINE * min(1, abs(weight) / largest)
+                width = max(0.3, WIDEST_LINE * min(1, abs(weight) / largest))
                 colour = RED if weight > 0 else BLUE
-                axes.plot(
-                    [x, x + 1], [start, end], color=colour, linewidth=max(0.3, width), alpha=0.7
-                )
+                axes.plot([x, x + 1], [start, end], color=colour, linewidth=width, alpha=0.7)
                 if len(numbers) <= MOST_LABELS:
                     along = 0.22 if len(w) > 1 else 0.5  # where the lines are apart
                     box = {"facecolor": "white", "edgecolor": "none", "pad": 1}

@@ -96,10 +96,9 @@ class Copier:
         except NotGraded:
             raise
         except _DAMAGE as error:
-            why = (
-                "it has a password" if "password" in str(error) else getattr(error, "strerror", "")
-            )
-            raise NotGraded(f"it cannot be unpacked: {why or error}") from None
+            why = getattr(error, "strerror", "") or str(error)
+            why = "it has a password" if "password" in why else why
+            raise NotGraded(f"it cannot be unpacked: {why}") from None
 
     def _in_zip(self, file: io.BufferedIOBase) -> Iterator[tuple[str, int, Reader]]:
         def read(member: zipfile.ZipInfo) -> bytes:

@@ -94,10 +94,8 @@ def _latest(uploads: list[tuple[int, str, Path]]) -> dict[str, Path]:
     texts = {path: path.read_bytes() for _, name, path in uploads if is_source(name)}
     latest: dict[str, tuple[str, Path]] = {}
     for _, name, path in sorted(uploads):
-        others = [text for other, text in texts.items() if other != path]
-        while SENT_AGAIN.search(name) and not any(
-            os.fsencode(Path(name).stem) in t for t in others
-        ):
+        others = b"\n".join(text for other, text in texts.items() if other != path)
+        while SENT_AGAIN.search(name) and os.fsencode(Path(name).stem) not in others:
             name = SENT_AGAIN.sub("", name)
         latest[name.casefold()] = name, path
     return dict(latest.values())

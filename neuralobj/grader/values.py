@@ -80,8 +80,7 @@ def small_case(
 
 def row_numbers(rows: list[int]) -> str:
     """As people count them, from 1, with runs written as 3-7."""
-    runs = (
-        [row + 1 for _, row in run] for _, run in groupby(enumerate(rows), lambda p: p[1] - p[0])
-    )
+    in_step = groupby(enumerate(rows), lambda pair: pair[1] - pair[0])
+    runs = ([row + 1 for _, row in run] for _, run in in_step)
     texts = (f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
     return f"{'row' if len(rows) == 1 else 'rows'} {', '.join(texts)}"

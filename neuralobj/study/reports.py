@@ -36,9 +36,8 @@ def evaluation_text(facts: Facts, table: Table, recipe: Recipe) -> str:
     reading = f"{len(labels)} classes" if labels else "numbers"
     if all(map(is_number, labels)):
         reading += f" (--task {'numbers' if labels else 'classes'} overrides this)"
-    method = (
-        "the assignment's" if recipe.plain else f"the mean of {recipe.nets} nets, stopped early"
-    )
+    committee = f"the mean of {recipe.nets} nets, stopped early"
+    method = "the assignment's" if recipe.plain else committee
     shown = {name: recipe.settings[name] for name in ("bias", *recipe.given) if name != "hidden"}
     data = str(table).split("\n")
     if (copies := len(table) - facts["independent_rows"]) and not table.ids:

@@ -83,9 +83,8 @@ class Top:
             return True
         # Numbers may be names too, as years and wavelengths are.
         steps = {b - a for a, b in pairwise(numbers.values())}
-        years = (
-            _YEAR.fullmatch(cells[k]) and not _YEAR.fullmatch(self.columns[k][-1]) for k in numbers
-        )
+        last = [column[-1] for column in self.columns]
+        years = (_YEAR.fullmatch(cells[k]) and not _YEAR.fullmatch(last[k]) for k in numbers)
         if all(years) and steps in ({1}, {-1}, {5}, {10}):
             return True
         even = len(numbers) > 2 and len(steps) == 1 and steps != {0}

@@ -117,9 +117,8 @@ def _agrees(numbers: Numbers, n: int, rows: Sequence[int], measures: list[Statis
     value, terms = numbers[n] or 0.0, list(_terms(numbers, rows))
     unit = 10.0 ** -len(f"{value:f}".rstrip("0").partition(".")[2])
     # The terms are rounded too, and in a sum that adds up.
-    slack = 1e-6 * abs(value) + (
-        unit * math.sqrt(len(terms)) if sum in measures else min(unit, 0.5)
-    )
+    rounding = unit * math.sqrt(len(terms)) if sum in measures else min(unit, 0.5)
+    slack = 1e-6 * abs(value) + rounding
     return len(terms) > 1 and any(abs(measure(terms) - value) <= slack for measure in measures)
 
 

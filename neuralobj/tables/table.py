@@ -74,12 +74,12 @@ class Column:
         levels = [] if self.labels else sorted(set(self.values) - {None})
         if len(levels) < 3 or len(self.values) < FEWEST_FOR_WILD:
             return []
-        low, high = levels[1], levels[-2]
-        spans = (
-            (high - low, high - low) if len(levels) > 5 else (levels[-1] - low, high - levels[0])
-        )
-        gaps = {levels[0]: low - levels[0], levels[-1]: levels[-1] - high}
-        return [value for (value, gap), span in zip(gaps.items(), spans) if gap > WILD * span]
+        wild = []
+        for value, *others in (levels, levels[::-1]):
+            usual = others[:-1] if len(levels) > 5 else others  # the other end may be wild too
+            if abs(value - usual[0]) > WILD * abs(usual[-1] - usual[0]):
+                wild.append(value)
+        return wild
 
 
 @dataclass(frozen=True, repr=False)

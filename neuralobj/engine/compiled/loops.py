@@ -146,9 +146,8 @@ class Loops:
 
         def registers(first: Any, room: int, units: int) -> list[Place]:
             starts = range(0, units, axis.width)
-            return [
-                Place(axis, first, room, j, axis.width, min(axis.width, units - j)) for j in starts
-            ]
+            width = axis.width
+            return [Place(axis, first, room, j, width, min(width, units - j)) for j in starts]
 
         whole, rest = divmod(axis.size, axis.panel)
         if whole:

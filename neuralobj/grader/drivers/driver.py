@@ -42,9 +42,9 @@ def ask(*items: object) -> Any:
     """Report, and read the reply."""
 
     def as_data(x: Any) -> Any:
-        return (
-            x.tolist() if hasattr(x, "tolist") else float(x) if hasattr(x, "__float__") else repr(x)
-        )
+        if hasattr(x, "tolist"):
+            return x.tolist()
+        return float(x) if hasattr(x, "__float__") else repr(x)
 
     line = f"\x1eneuralobj {json.dumps(items, default=as_data)}\n"
     with open(reports, "wb", closefd=False) as pipe:

@@ -38,7 +38,6 @@ def errors_in(text: str) -> list[PrintedError]:
             labels = [""] * len(numbers)
         for (digits, exponent), label in zip(numbers, labels):
             power, decimals = int(exponent or 0), len(digits.partition(".")[2])
-            errors.append(
-                PrintedError(float(f"{digits}e{power}"), float(f"5e{power - decimals - 1}"), label)
-            )
+            value, rounding = float(f"{digits}e{power}"), float(f"5e{power - decimals - 1}")
+            errors.append(PrintedError(value, rounding, label))
     return errors
