@@ -106,7 +106,8 @@ def _value(form: Any, data: dict[str, Any]) -> Any:
         return form[1]
     if isinstance(form, Symbol):
         if form not in data:
-            raise InputError(f"{shorten(form)} is not defined as data")
+            hint = f"; a keyword is written #{shorten(form)}" if form.startswith(":") else ""
+            raise InputError(f"{shorten(form)} is not defined as data{hint}")
         return data[form]
     if isinstance(form, list):
         raise _refusal(form)

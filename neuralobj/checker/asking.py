@@ -1,11 +1,11 @@
 """A port that can be run: it plays any session, and is asked small ones to find its mistakes."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from neuralobj.checker.crashes import ending, quoted
-from neuralobj.checker.port import Mistakes
 from neuralobj.checker.requests import requests_for
 from neuralobj.checker.result import Cause, Result
 from neuralobj.checker.search import ALONE, IN_PAIRS
@@ -27,7 +27,7 @@ class Program:
     def __init__(self, command: list[str], timeout: float) -> None:
         self.command, self.timeout = command, timeout
         self.has_words = not any("{}" in word for word in command)
-        self._causes: dict[str, list[Cause]] = {}
+        self._probed: dict[str, Result] = {}
 
     def result(self, checker: Checker, file: FilePath, **terms: Any) -> Result:
         """Of playing the checker's session, which is in that file."""
@@ -52,15 +52,28 @@ class Program:
             result.notes.extend(["It had last been sent:", *(f"  {quoted(r.text)}" for r in sent)])
         return result
 
-    def causes(self, depth: int) -> Iterator[list[Cause]]:
-        """What each probe shows of the net with this many layers. None is played until needed."""
-        for name, effort in PROBES[depth].items():
-            if name not in self._causes:
-                checker, file = Checker(read_session(name)), built_in_sessions()[name]
-                self._causes[name] = self.result(checker, file, effort=effort).causes
-            yield self._causes[name]
+    def diagnosed(self, checker: Checker, file: FilePath) -> Result:
+        """As `result`. If it fails, the probes suggest its causes, and test them."""
+        depths = sorted({len(net.weights) for _, net, _ in checker.reference.played})
+        probes = (probe for depth in depths for probe in self.probes(depth))
+        suspects = (cause.mistakes for probe in probes for cause in probe.causes)
+        test = partial(self._bears_out, depths)
+        return self.result(checker, file, effort=ALONE, suspects=suspects, is_borne_out=test)
 
-    def suspects(self, depths: Iterable[int]) -> Iterator[Mistakes]:
-        for depth in depths:
-            for causes in self.causes(depth):
-                yield from (cause.mistakes for cause in causes)
+    def probes(self, depth: int) -> Iterator[Result]:
+        """For the net with this many layers. None is played until it is needed."""
+        for name, effort in PROBES[depth].items():
+            if name not in self._probed:
+                checker, file = Checker(read_session(name)), built_in_sessions()[name]
+                self._probed[name] = self.result(checker, file, effort=effort)
+            yield self._probed[name]
+
+    def _bears_out(self, depths: list[int], cause: Cause) -> bool:
+        """On a small or extreme session, a known mistake can give an unknown one's numbers.
+
+        So if the ten epochs go wrong too, they must name it, unless it shows before any training.
+        """
+        probes = [list(self.probes(depth))[-1] for depth in depths]
+        named = {id for probe in probes for its in probe.causes for id in its.ids}
+        is_shown = (m.id in named or m.part in ("start", "forward") for m in cause.mistakes)
+        return all(is_shown) or not any(probe.first_difference for probe in probes)

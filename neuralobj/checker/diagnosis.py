@@ -32,8 +32,7 @@ def diagnose(
         return []
     allowances = found.drift.for_mistakes(found.is_double)
     if causes := _with_errors(search, (), found, allowances):
-        suspected = set(suspects) if causes[1:] else ()
-        return sorted(causes, key=lambda cause: cause.mistakes not in suspected)
+        return causes
     explanations = search.causes(found.seen(allowances), stated, effort, suspects)
     if not explanations and _has_coarse_outputs(found):  # the errors may show what they hide
         explanations = search.causes(found.seen(tight, errors=True), stated, effort)

@@ -11,12 +11,12 @@ from neuralobj.checker.reference import Reference, make_reference
 from neuralobj.checker.reports import SuiteResult
 from neuralobj.checker.requests import Inexpressible
 from neuralobj.checker.result import Result
-from neuralobj.checker.search import ALONE, NO_SEARCH
+from neuralobj.checker.search import NO_SEARCH
 from neuralobj.checker.verdict import Checker
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.text_files import FilePath, check_path, read_text, write_text
 from neuralobj.data.transcripts import FOLDER, built_in_sessions
-from neuralobj.errors import InputError, errors_at, listed
+from neuralobj.errors import InputError, errors_at, listed, warn
 from neuralobj.programs.command import split_command
 from neuralobj.scheme.numbers import inexact
 from neuralobj.session import parse_session
@@ -97,6 +97,8 @@ class Suite:
             golden = self.files[name].with_suffix(".txt")
             if has_changed := not golden.exists() or read_text(golden) != text:
                 write_text(golden, text)
+            if "ERROR: Bad operation" in text:
+                warn(f"{golden} records a bad operation; is a message misspelled?")
             yield golden, has_changed
 
     def _result(self, file: Path) -> Result:
@@ -111,16 +113,16 @@ class Suite:
         ours = checker.reference.text
         with errors_at(golden.name):
             is_ours = checker.expect(read_text(golden))
-        if not self.program:
+        program = self.program
+        if not program or (program.has_words and not (is_ours or checker.reference.slots)):
             result = checker.check(ours, with_notes=False, effort=NO_SEARCH)
-            if result.first_difference:  # and no port is there for the hints to be about
-                result.reason = "Its numbers are not the golden's."
+        elif is_ours:
+            result = program.diagnosed(checker, file)
         else:
-            depths = sorted({len(net.weights) for _, net, _ in checker.reference.played})
-            effort, suspects = ALONE if is_ours else NO_SEARCH, self.program.suspects(depths)
-            result = self.program.result(checker, file, effort=effort, suspects=suspects)
-        if not (result or is_ours):
-            result.notes.append(f"{golden.name} is not what neuralobj prints; see --update.")
+            result = program.result(checker, file, effort=NO_SEARCH)
+        if not (result or is_ours):  # so the fault may well be the golden's, and hints mislead
+            stale = f"{golden.name} is not what neuralobj prints; see --update."
+            result.reason = stale if result.first_difference else f"{result.reason} {stale}"
         return result
 
 

@@ -1,7 +1,7 @@
 """Compares what other programs print with a session's transcript, and gives each a verdict."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -16,7 +16,7 @@ from neuralobj.checker.layout import Reading, read_layout
 from neuralobj.checker.numbers import NUMBER, Number, most_decimals
 from neuralobj.checker.port import Mistakes
 from neuralobj.checker.reference import ERROR, make_reference
-from neuralobj.checker.result import Result
+from neuralobj.checker.result import Cause, Result
 from neuralobj.checker.search import BUDGET, IN_PAIRS, NO_SEARCH, Search
 from neuralobj.data.settings import check_nonnegative
 from neuralobj.data.text_files import FilePath
@@ -140,13 +140,15 @@ class Checker:
         fewest_decimals: int = FEWEST_DECIMALS,
         effort: int = IN_PAIRS,
         suspects: Iterable[Mistakes] = (),  # which are tried before any search
+        is_borne_out: Callable[[Cause], bool] = lambda _: True,
     ) -> Result:
         """The one way from the numbers to a verdict, however they came."""
         if not reading.taken:
             return wording.wrong_count(reading)
         search, drift, found = self.search, self.drift, Findings(reading, self.drift)
         advice = f" The session {search.short_session} can tell." if with_notes else ""
-        if found.needs_singles and (causes := diagnose(search, found, effort, suspects)):
+        causes = diagnose(search, found, effort, suspects) if found.needs_singles else []
+        if causes := list(filter(is_borne_out, causes)):
             return wording.different(found, causes=causes)
         if found.misses:
             if drift.knows_singles or found.is_double or found.misses[0].slot.is_untrained:

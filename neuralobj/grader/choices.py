@@ -138,15 +138,13 @@ def fit(
     at_start = _gap(course[0], next(_replay(shifted, rate.value, data)))
     gap = _gap(found, course[epochs])
     choices = Choices(weights, rate.value, epochs, DRIFT + 2 * (rounding + at_start))
-    for n, (o, right, allowance) in enumerate(zip(found, course[epochs], allowances)):
-        if abs(o - right) > allowance:
-            example, unit = divmod(n, len(start))
-            return choices._replace(
-                mismatch=f"Its first update is the delta rule's at a rate of {shown(rate.value)}."
-                " But at that rate, from its own starting weights, no likely count of epochs gives"
-                f" its outputs. After {epochs}, the nearest, output"
-                f" {unit + 1} of example {example + 1} should be {shown(right)}, and is {shown(o)}."
-            )
+    if any(abs(o - right) > most for o, right, most in zip(found, course[epochs], allowances)):
+        mismatch = (
+            f"Its first update is the delta rule's at a rate of {shown(rate.value)}. But at that"
+            " rate, from its own starting weights, no likely count of epochs gives all its outputs."
+            f" Even after {epochs}, the nearest, they are off by up to {gap:.2g}."
+        )
+        return choices._replace(mismatch=mismatch)
     if gap > COARSEST:
         raise Review("With so few digits, or at so high a rate, a wrong rule could look the same.")
     targets = list(chain(*(c for _, c in data)))

@@ -191,8 +191,8 @@ class Judge:
 
     def _causes(self, step: str) -> list[Cause]:
         """Those of the diagnosis that concern this part."""
-        for causes in self.program.causes(1 if self.net == "single" else 2):
-            if its := [c for c in causes if any(step.endswith(m.part) for m in c.mistakes)]:
+        for probe in self.program.probes(1 if self.net == "single" else 2):
+            if its := [c for c in probe.causes if any(step.endswith(m.part) for m in c.mistakes)]:
                 return its
         return []
 

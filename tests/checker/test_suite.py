@@ -116,6 +116,50 @@ def test_a_wrong_port_is_shown_where_and_why(built, old, new, session, said):
 
 
 @needs_cc
+@pytest.mark.parametrize(
+    ("old", "new", "ids"),
+    [
+        ("total / count", "total / (count > 1 ? count - 1 : 1)", set()),
+        (" * o[j]) * (1 - o[j])", " * o[j]) * (1 - target[j])", set()),
+        ("epoch < net.epochs", "epoch <= net.epochs", {"epochs"}),
+        ("net = before;", "", {"trace-learns"}),
+    ],
+)
+def test_no_session_names_a_cause_that_the_port_s_other_answers_refute(built, old, new, ids):
+    results = run_suite(run=built(old, new)).results
+    assert not all(results)
+    assert {id for result in results for cause in result.causes[:1] for id in cause.ids} == ids
+
+
+@needs_cc
+def test_a_mistake_before_training_is_named_beside_an_unknown_one(built):
+    source = PORT.replace("exp(-sum)", "exp(sum)").replace("* (1 - o[j])", "* (1 - target[j])")
+    (result,) = run_suite("forward-pass", run=built(PORT, source)).results
+    assert ["flipped-sigmoid"] in [cause.ids for cause in result.causes]
+
+
+@needs_cc
+@pytest.mark.parametrize(("old", "new"), [("#:epochs 3", "#:epochs 4"), ("0.9", "0.8")])
+def test_a_stale_golden_is_not_blamed_on_the_port(cli, mine, built, old, new):
+    session = NET + "(N 'train d) (N 'test d)"
+    (mine / "b.scm").write_text(session)
+    cli("test", mine, "--update")
+    (mine / "b.scm").write_text(session.replace(old, new))
+    said = str(run_suite(mine / "b.scm", run=built()))
+    assert ("see --update" in said, "Look at" in said, "+0,0" in said) == (True, False, False)
+
+
+def test_update_points_out_a_misspelled_message(cli, mine):
+    (mine / "b.scm").write_text(NET + "(N 'trian d)")
+    status, _, err = cli("test", mine, "--update")
+    assert (status, err.count("bad operation"), "b.txt records" in err) == (0, 1, True)
+
+
+def test_a_keyword_as_lisp_writes_it(cli):
+    assert "written #:epochs" in cli("run", "-", stdin=NET + "(N 'train d :epochs 2)")[2]
+
+
+@needs_cc
 def test_asking_names_a_pair_on_a_session_too_long_to_search(built):
     source = built("in[n][0] = 0.5;", "in[n][0] = 1; net.rate = -fabs(net.rate);")
     (result,) = run_suite("two-layer-xor", run=source).results
