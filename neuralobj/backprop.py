@@ -189,7 +189,7 @@ def _settings(
     }
 
 
-def _errors(net: Net, examples: Examples) -> list[float]:
+def net_errors(net: Net, examples: Examples) -> list[float]:
     """net_error for each example."""
     return [0.5 * error for error in engine.squared_errors(net, examples)]
 
@@ -211,7 +211,7 @@ def _train(
     with progress("Training" if report else "Trying the starts", len(nets) * iterations) as advance:
         training = engine.train_together(nets, [examples] * len(nets), iterations, stops, advance)
         for iteration, nets in training:
-            errors = [_errors(net, examples) for net in nets]
+            errors = [net_errors(net, examples) for net in nets]
             worst = list(map(max, errors))
             best = worst.index(min(worst))
             if report and iteration % modulo == 0:
@@ -232,5 +232,5 @@ def _held_out_error(
     errors = []
     with progress("Training", len(folds) * iterations) as advance:
         for fold, net in zip(folds, engine.train_all(nets, kept, iterations, advance)):
-            errors += _errors(net, examples.select(fold))
+            errors += net_errors(net, examples.select(fold))
     return average(errors)

@@ -76,7 +76,7 @@ def _slots(step: Step, net: Net, examples: Examples | None, printed: str) -> Ite
         yield Slot(OUTPUT, step, net, outputs, examples)
         yield Slot(ERROR, step, net, [[engine.average_error(examples.targets, outputs)]], examples)
     elif examples and step.message == "trace" and not step.options.get("working"):
-        for update, (example, quantities) in enumerate(updates(net, examples), 1):
+        for update, (example, _, quantities) in enumerate(updates(net, examples), 1):
             for name, rows in quantities.items():
                 matrix = list(map(unsigned_zeros, rows))
                 yield Slot(TRACE, step, net, matrix, None, name, update, example)

@@ -28,7 +28,7 @@ def lines(net: Net, data: object, working: object = False) -> Iterator[str]:
     formulas = Formulas(net, partial(_update, net)) if check_bool("working", working) else None
     check_learnable(net, examples)
     yield "Trace of the next epoch:"
-    for count, (example, start, numbers) in enumerate(_play(net, examples), 1):
+    for count, (example, start, numbers) in enumerate(updates(net, examples), 1):
         yield f"Update {count}, example {example}:"
         numbers = {name: list(map(unsigned_zeros, rows)) for name, rows in numbers.items()}
         worked = formulas.filled(start, numbers) if formulas else {}
@@ -37,12 +37,8 @@ def lines(net: Net, data: object, working: object = False) -> Iterator[str]:
             yield from worked.get(name, ())
 
 
-def updates(net: Net, examples: Examples) -> Iterator[tuple[int, Quantities]]:
-    """For each update of the net's next epoch, its example's number and its numbers."""
-    return ((example, numbers) for example, _, numbers in _play(net, examples))
-
-
-def _play(net: Net, examples: Examples) -> Iterator[tuple[int, Start, Quantities]]:
+def updates(net: Net, examples: Examples) -> Iterator[tuple[int, Start, Quantities]]:
+    """For each update of the next epoch: its example's number, its start, and its numbers."""
     inputs, targets = (rows_to_scheme(x.given) if net.exact else x.floats for x in examples[:2])
     matrices = list(map(rows_to_scheme, net.matrices))
     for n in turns(examples.rows, 1, [net.random] if net.shuffled else None):

@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from neuralobj import engine, generator
-from neuralobj.backprop import A_GOOD_MINIMUM_ERROR
+from neuralobj.backprop import A_GOOD_MINIMUM_ERROR, net_errors
 from neuralobj.data import Examples
 from neuralobj.data.scaling import HIGH, LOW
 from neuralobj.data.settings import check_bool, check_int, check_settings
@@ -188,10 +188,10 @@ def follow(
         for n, (net, course) in enumerate(zip(trained, courses)):
             if course.converged_at is not None:
                 continue
-            errors = _errors(net, learned[n])
+            errors = net_errors(net, learned[n])
             course.training.append(fmean(errors))
             if held_out:
-                course.held_out.append(fmean(_errors(net, held_out[n])))
+                course.held_out.append(fmean(net_errors(net, held_out[n])))
             elif all(error < A_GOOD_MINIMUM_ERROR for error in errors):
                 courses[n] = course._replace(converged_at=stop, is_solved=True)
             elif stop == epochs:
@@ -202,10 +202,6 @@ def follow(
             break
     advance(len(nets) * (1 - done / (epochs or 1)))
     return courses
-
-
-def _errors(net: Net, examples: Examples) -> Vector:
-    return [error / 2 for error in engine.squared_errors(net, examples)]
 
 
 def _is_solved(net: Net, examples: Examples) -> bool:
