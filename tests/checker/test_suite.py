@@ -442,3 +442,23 @@ def test_test_shows_control_codes(cli, mine, script, form, stream):
     _, out, err = cli("test", "mine", "--strict", "--format", form, "--run", script(code, "{}"))
     assert "]0;port" in out
     assert "\x1b" not in out + err and "\x07" not in out + err
+
+
+def test_junit_holds_what_is_no_character(cli, mine):
+    (mine / "b.txt").write_text("a\uffff", encoding="utf-8")
+    out = cli("test", "mine", "--strict", "--format", "junit")[1]
+    assert "-a\\uffff" in ElementTree.fromstring(out)[1][0].text
+
+
+def test_a_trace_in_another_order_shows_its_first_difference():
+    swapped = re.sub(
+        r"new W:(.*)\n  new V:(.*)", r"new W:\2\n  new V:\1", golden("trace-two-outputs")
+    )
+    result = check("trace-two-outputs", re.sub(r"(?m)^  [\w ]+:", "", swapped))
+    assert "update 1, example 1, new W" in result.first_difference.what
+
+
+def test_the_protocol_has_no_way_of_printing_to_remark_on(script):
+    command = script("print('= 2.68941e-1 .398235\\n= .300502 .359398')")
+    (result,) = run_suite("one-update", run=command).results
+    assert result.reason == "The numbers agree, allowing for rounding to 6 decimals."

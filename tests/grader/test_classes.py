@@ -276,9 +276,20 @@ def test_gradescope_takes_one_student(cli):
         (["class", "--points", "sigmoid"], "not PART=N"),
         (["class", "--points", "sigmoid=-1"], "sigmoid's points"),
         (["class", "--output", "absent/marks.csv"], "no such folder"),
+        (["class", "--output", "class"], "cannot write a file there"),
     ],
 )
 def test_bad_requests(cli, words, said):
     make({"a.zip": "", "empty/report.pdf": ""})
     status, out, err = cli("grade", *words)
     assert (status, out, said in err) == (2, "", True), err
+
+
+def test_two_classes_are_kept_apart(cli):
+    Path("a.zip").write_bytes(zipped({"ann.py": ONE}))
+    Path("b.zip").write_bytes(zipped({"ann.py": TWO}))
+    rows = json.loads(cli("grade", "a.zip", "b.zip", "--format", "json")[1])
+    assert [(row["file"], row["score"]) for row in rows] == [
+        ("a.zip/ann.py", 1),
+        ("b.zip/ann.py", 2),
+    ]

@@ -190,3 +190,7 @@ def test_examples_are_taken_as_they_are_in_any_form(write):
         assert compare(data, runs=1, epochs=1).examples == pairs
     scaled = [((0.5, 0.1), (0.1,)), ((0.5, 0.9), (0.9,))]
     assert compare(write(text, "data.scm"), runs=1, epochs=1).examples == scaled
+
+
+def test_the_assignment_s_small_sets_are_not_scaled():
+    assert compare("example-1", runs=1, epochs=1).examples[0] == ((-1, -1), (0,))

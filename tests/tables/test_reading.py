@@ -172,3 +172,8 @@ def test_the_published_files_read_as_they_are():
     assert mpg.notes == ["Left out column 9, which only identifies rows."]
     assert len(read_data(FILES / "house-votes-84.data", target=1)) == 435
     assert read_data(FILES / "wine.data", target=1)[177][1] == (3,)
+
+
+def test_a_wild_value_at_one_end_does_not_hide_one_at_the_other():
+    table = read_data(([-5000, 21, 22, 23, 24, 25, 26, 7000], [0, 1] * 4))
+    assert table.inputs[0].wild_values() == [-5000, 7000]
