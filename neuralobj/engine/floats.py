@@ -33,11 +33,12 @@ STRETCH = 0.2  # between one report of progress and the next
 COMPILED_SPEED = 400  # on a large net, against plain Python
 
 # In examples.
-WORTH_UNROLLING = 500
+WORTH_UNROLLING = 500  # and as many again for each DEARER weights
 FEWEST_IN_A_CALL = 3  # fewer are over before the weights could be packed
 LONGEST_STRETCH = 100_000  # compiled code is given the order of them all at once
 
-MOST_UNROLLED = 10_000  # weights; while Python compiles the result, it needs 12 KB for each
+DEARER = 8_000  # weights; a long function costs more to compile, line for line
+MOST_UNROLLED = 20_000  # weights; while Python compiles the result, it needs 12 KB for each
 MOST_COUNTED = 1000  # rules and shapes
 
 _failures: list[str] = []  # why compiled code could not be used
@@ -76,7 +77,8 @@ def _what_pays(function: Hashable, shapes: Shapes, count: int) -> tuple[bool, bo
     tally = _tally(function, shapes)
     tally.examples += count
     is_worth_a_call = count >= FEWEST_IN_A_CALL and count * tally.seconds >= WORTH_CALLING
-    unroll = tally.examples >= WORTH_UNROLLING and tally.weights <= MOST_UNROLLED
+    fewest = WORTH_UNROLLING * (1 + tally.weights // DEARER)
+    unroll = tally.examples >= fewest and tally.weights <= MOST_UNROLLED
     return unroll, tally.examples * tally.seconds >= WORTH_COMPILING and is_worth_a_call
 
 

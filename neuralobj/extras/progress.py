@@ -59,6 +59,9 @@ def training(
     count = net.settings["epochs"] if epochs is None else check_int("epochs", epochs, 0)
     rate = net.rate if learning_rate is None else check_nonnegative("learning_rate", learning_rate)
     net = net._replace(trained=True, history=history_for(net, examples, rate))
+    if not count:
+        yield net
+        return
     done = 0
     try:
         with progress("Training", count) as advance:
@@ -70,5 +73,3 @@ def training(
         note = f"Stopped after {done} of {count} epochs; 'train' goes on from there."
         print(note, file=sys.stderr)
         raise
-    if not count:
-        yield net

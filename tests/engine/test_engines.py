@@ -291,3 +291,17 @@ def test_training_in_a_worker_stops_when_asked(engine, monkeypatch):
     threads._worker.stop.set()
     with pytest.raises(threads._Stopped):
         k_fold_validation(XOR, 2, 3, 1.0, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("weights", "examples", "is_unrolled"),
+    [
+        (100, 499, False),
+        (100, 500, True),
+        (17_000, 1499, False),
+        (17_000, 1500, True),
+        (20_001, 10**6, False),
+    ],
+)
+def test_a_larger_net_is_unrolled_later_as_the_manual_says(weights, examples, is_unrolled):
+    assert floats._what_pays(object(), ((1, weights),), examples)[0] == is_unrolled
