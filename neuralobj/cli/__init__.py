@@ -46,7 +46,7 @@ def main(words: list[str] | None = None) -> int:
         complain(describe(error))
         return BAD_INPUT
     except KeyboardInterrupt:
-        return INTERRUPTED
+        os._exit(INTERRUPTED)  # an orderly exit would wait for threads that scale a large table
 
 
 def _parser() -> argparse.ArgumentParser:

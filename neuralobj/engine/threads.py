@@ -41,8 +41,10 @@ def stop_if_asked() -> None:
         raise _Stopped
 
 
-def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """The results in order, from a thread a core. A failure or Ctrl-C calls the rest off."""
+def map_in_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], tidy: bool = False
+) -> list[Result]:
+    """The results in order. A failure or Ctrl-C calls the rest off, and if `tidy` waits for it."""
     if _is_worker():
         return list(map(function, items))
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -63,4 +65,4 @@ def map_in_threads(function: Callable[[Item], Result], items: Sequence[Item]) ->
         return [future.result() for future in futures]
     finally:
         stop.set()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=tidy, cancel_futures=True)

@@ -34,7 +34,8 @@ def grade_all(paths: list[str], options: Options, own: list[str]) -> list[Grade]
         for n, path in enumerate(paths):
             jobs += students_in(path, Path(scratch, str(n)), own) if is_class(path) else [path]
         with progress("Grading", len(jobs)) as advance:
-            rows = _without_helpers(jobs, threads.map_in_threads(work, jobs))
+            rows = threads.map_in_threads(work, jobs, tidy=True)  # so no scratch folder is left
+    rows = _without_helpers(jobs, rows)
     return [row.weighed(options.points) for row in _out_of_the_class_s_maximum(rows)]
 
 

@@ -1,5 +1,6 @@
 """Runs many fits: says what they will cost, and shares them among threads or processes."""
 
+import gc
 import math
 import os
 import signal
@@ -137,6 +138,8 @@ def _opened(executor: Executor) -> Iterator[Executor | None]:
         except BaseException:  # such as Ctrl-C, after which their work is not waited for
             for worker in active_children():
                 worker.kill()
+            pool.shutdown()
+            gc.collect()  # or PyPy would report its semaphores as leaked
             raise
 
 

@@ -112,7 +112,7 @@ def test_a_failure_beside_it_calls_it_off(monkeypatch):
 
     monkeypatch.setattr(threads, "cores", lambda: 2)
     with pytest.raises(ZeroDivisionError):
-        threads.map_in_threads(work, ["input()", None])
+        threads.map_in_threads(work, ["input()", None], tidy=True)
     assert ended == [threads._Stopped]
 
 
