@@ -13,7 +13,7 @@ from neuralobj.checker.requests import Inexpressible
 from neuralobj.checker.result import Result
 from neuralobj.checker.search import NO_SEARCH
 from neuralobj.checker.verdict import Checker
-from neuralobj.data.settings import check_nonnegative
+from neuralobj.data.settings import check_timeout
 from neuralobj.data.text_files import FilePath, check_path, read_text, write_text
 from neuralobj.data.transcripts import FOLDER, built_in_sessions
 from neuralobj.errors import InputError, errors_at, listed, warn
@@ -50,8 +50,7 @@ class Suite:
     ) -> None:
         built_in = {name: Path(path) for name, path in built_in_sessions().items()}
         self.files = dict(chain(*(_sessions_at(path, built_in) for path in paths))) or built_in
-        if not check_nonnegative("timeout", timeout):
-            raise InputError("timeout must be more than 0 seconds")
+        check_timeout(timeout)
         self.program = None if run is None else Program(split_command(run), timeout)
         self.strict = strict
         words = ",".join([skip] if isinstance(skip, str) else skip).split(",")
@@ -75,7 +74,7 @@ class Suite:
             result.file, result.strict = name, self.strict
             yield result
 
-    def listing(self) -> Iterator[tuple[str, list[str], str, str]]:
+    def listing(self) -> Iterator[tuple[str, list[str], str, Reference]]:
         """Each session's name, what it needs, the comment on its first line, and what it prints."""
         for name, file in self.files.items():
             with errors_at(name):
@@ -84,7 +83,7 @@ class Suite:
             needs = [need for need, test in NEEDS.items() if test(reference)]
             title = text.partition("\n")[0].strip("; ") if text.startswith(";") else ""
             if self.skip.isdisjoint([file.stem, *needs]):
-                yield name, needs, title, reference.text
+                yield name, needs, title, reference
 
     def update(self) -> Iterator[tuple[Path, bool]]:
         """Write each golden from neuralobj. Yields its path, and whether it has changed."""
@@ -93,11 +92,11 @@ class Suite:
                 "--update writes what neuralobj prints, so it takes no --run; and it needs a path"
                 " to sessions of your own, since the built-in goldens are Racket's"
             )
-        for name, _, _, text in list(self.listing()):  # so all are played before any is written
+        for name, _, _, reference in list(self.listing()):  # all are played before any is written
             golden = self.files[name].with_suffix(".txt")
-            if has_changed := not golden.exists() or read_text(golden) != text:
-                write_text(golden, text)
-            if "ERROR: Bad operation" in text:
+            if has_changed := not golden.exists() or read_text(golden) != reference.text:
+                write_text(golden, reference.text)
+            if reference.session.has_bad_operation:
                 warn(f"{golden} records a bad operation; is a message misspelled?")
             yield golden, has_changed
 

@@ -28,7 +28,7 @@ FEWEST_DECIMALS = 5  # in some number
 FEWEST_OF_A_KIND = 3  # in some output, and in some error
 LARGE_DRIFT = 1e-4  # a difference that could hide a mistake, even where rounding could cause it
 
-_WORDS = re.compile(r"[^\W\d]{2,}|\d+(?= epochs)")
+_WORDS = re.compile(rf"{wording.WORD.pattern}|\d+(?= epochs)")
 _OUR_WORDS = re.compile("Network outputs|Trained network|Trace of the next|State: ")
 
 

@@ -22,7 +22,7 @@ MOST_SHOWN = 40  # numbers in one message, or lines of a diff
 LONGEST_LINE = 1000  # of a diff
 SAME_TO = 4  # decimals, for telling that an output has the right numbers somewhere
 
-_WORD = re.compile(r"[^\W\d]{2,}")
+WORD = re.compile(r"[^\W\d]{2,}")
 
 
 def shown(numbers: Sequence[Number]) -> str:
@@ -189,7 +189,7 @@ def equivalent(found: Findings) -> str:
         "another exponent notation": any(_ending(x.text) != _ending(old) for x, old in changed),
         "decimal commas": most_decimals(found.numbers) and not re.search(r"\.\d", text),
         "other brackets or separators": text.count("#(") != reference.text.count("#("),
-        "other wording": _WORD.findall(text) != _WORD.findall(reference.text),
+        "other wording": WORD.findall(text) != WORD.findall(reference.text),
         "REPL prompts": has_prompts(text),
     }
     ways |= of_a_transcript if text else {}

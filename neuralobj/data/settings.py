@@ -44,6 +44,11 @@ def check_share(name: str, value: object) -> float:
     return share
 
 
+def check_timeout(seconds: object) -> None:
+    if not check_nonnegative("timeout", seconds):
+        raise InputError("timeout must be more than 0 seconds")
+
+
 def check_bool(name: str, value: object) -> bool:
     if value not in (True, False):
         raise InputTypeError(f"{name} must be true or false, not {reprlib.repr(value)}")

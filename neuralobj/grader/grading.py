@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from neuralobj.data.settings import check_nonnegative
+from neuralobj.data.settings import check_nonnegative, check_timeout
 from neuralobj.data.text_files import FilePath, check_path, read_text
 from neuralobj.errors import InputError, errors_at, listed
 from neuralobj.grader import ports, scheme
@@ -40,8 +40,7 @@ class Options:
             raise InputError(f"net must be single or two, not {self.net!r}")
         if self.net if self.has_program else self.with_file:
             raise InputError("net is only for a command, and --with only for a program")
-        if not check_nonnegative("timeout", self.timeout):
-            raise InputError("timeout must be more than 0 seconds")
+        check_timeout(self.timeout)
         parts = [*JUDGES, *scheme.PARTS] if self.has_program else ports.parts_of(self.net)
         for name, points in self.points.items():
             if name not in parts:
